@@ -7,7 +7,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "report/records.hpp"
+#include "report/tables/records.hpp"
 
 namespace ezmap {
 namespace {

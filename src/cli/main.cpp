@@ -3,10 +3,10 @@
 
 #include <cstdio>
 
+#include "cli/analysis/segmenter.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/segmenter.hpp"
 #include "measure/quantities.hpp"
 
 namespace ezmap {

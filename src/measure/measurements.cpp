@@ -4,13 +4,13 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "measure/clean_up.hpp"
-#include "measure/edges.hpp"
-#include "measure/fovea.hpp"
-#include "measure/interval.hpp"
-#include "measure/maps.hpp"
-#include "measure/runs.hpp"
-#include "measure/widths.hpp"
+#include "measure/ez/clean_up.hpp"
+#include "measure/ez/edges.hpp"
+#include "measure/ez/interval.hpp"
+#include "measure/ez/runs.hpp"
+#include "measure/ez/widths.hpp"
+#include "measure/retina/fovea.hpp"
+#include "measure/retina/maps.hpp"
 
 namespace ezmap {
 namespace {

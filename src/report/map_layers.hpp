@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "measure/ascan_map.hpp"
-#include "measure/overlap.hpp"
+#include "measure/ez/overlap.hpp"
 #include "scan/geometry.hpp"
 
 // How en face maps and lines look, on screen and on paper. The colours are Okabe and Ito's, which

@@ -10,7 +10,7 @@
 
 #include "formats/limits.hpp"
 #include "formats/npy.hpp"
-#include "measure/maps.hpp"
+#include "measure/retina/maps.hpp"
 #include "scan/error.hpp"
 #include "scan/json_fields.hpp"
 #include "scan/scan_json.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "measure/overlap.hpp"
+#include "measure/ez/overlap.hpp"
 
 namespace ezmap {
 namespace {

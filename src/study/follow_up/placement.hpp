@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "measure/alignment.hpp"
+#include "measure/alignment/alignment.hpp"
 #include "study/study.hpp"
 
 // Where each visit of an eye lies on its baseline.

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "report/agreement_findings.hpp"
-#include "report/agreement_plots.hpp"
-#include "report/statistics_json.hpp"
+#include "report/agreement/agreement_findings.hpp"
+#include "report/agreement/agreement_plots.hpp"
+#include "report/tables/statistics_json.hpp"
 #include "viewer/agreement/agreement_choices.hpp"
 #include "viewer/frame_budget.hpp"
 #include "viewer/grading/desk.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "measure/measurements.hpp"
-#include "report/follow_up_maps.hpp"
+#include "report/follow_up/follow_up_maps.hpp"
 #include "viewer/follow_up/eye_view.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"

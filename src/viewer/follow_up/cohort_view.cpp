@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "report/follow_up_findings.hpp"
-#include "report/follow_up_plots.hpp"
-#include "report/statistics_json.hpp"
+#include "report/follow_up/follow_up_findings.hpp"
+#include "report/follow_up/follow_up_plots.hpp"
+#include "report/tables/statistics_json.hpp"
 #include "viewer/ui/findings_view.hpp"
 #include "viewer/ui/sortable_table.hpp"
 #include "viewer/ui/widgets.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/findings.hpp"
+#include "report/drawing/findings.hpp"
 #include "study/follow_up/rates.hpp"
 #include "viewer/shell/screen_text.hpp"
 #include "viewer/ui/plot_view.hpp"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/follow_up_findings.hpp"
-#include "report/follow_up_maps.hpp"
-#include "report/follow_up_plots.hpp"
-#include "report/statistics_json.hpp"
+#include "report/follow_up/follow_up_findings.hpp"
+#include "report/follow_up/follow_up_maps.hpp"
+#include "report/follow_up/follow_up_plots.hpp"
+#include "report/tables/statistics_json.hpp"
 #include "viewer/follow_up/eye_follower.hpp"
 #include "viewer/ui/findings_view.hpp"
 #include "viewer/ui/widgets.hpp"

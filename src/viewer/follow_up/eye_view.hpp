@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "report/findings.hpp"
+#include "report/drawing/findings.hpp"
 #include "study/follow_up/follow_up.hpp"
 #include "viewer/scan/bscan_pane.hpp"
 #include "viewer/shell/screen_text.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "report/follow_up_maps.hpp"
+#include "report/follow_up/follow_up_maps.hpp"
 #include "viewer/follow_up/eye_view.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/findings_view.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "measure/overlap.hpp"
+#include "measure/ez/overlap.hpp"
 #include "scan/geometry.hpp"
 #include "viewer/ui/pane.hpp"
 #include "viewer/workspace.hpp"

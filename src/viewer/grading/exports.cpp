@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "formats/common/text.hpp"
-#include "report/bscan_figure.hpp"
-#include "report/map_figure.hpp"
-#include "report/records.hpp"
-#include "report/study_records.hpp"
+#include "report/scan/bscan_figure.hpp"
+#include "report/scan/map_figure.hpp"
+#include "report/tables/records.hpp"
+#include "report/tables/study_records.hpp"
 #include "study/grading_files.hpp"
 #include "study/study_file.hpp"
 #include "viewer/browser.hpp"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <random>
 
+#include "measure/ez/overlap.hpp"
 #include "measure/measurements.hpp"
-#include "measure/overlap.hpp"
 #include "queue/simulated_file.hpp"
-#include "report/agreement_plots.hpp"
+#include "report/agreement/agreement_plots.hpp"
 #include "study/readers.hpp"
 #include "viewer/grading/desk.hpp"
 #include "viewer/grading/prompts.hpp"

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "measure/maps.hpp"
-#include "measure/sectors.hpp"
+#include "measure/retina/maps.hpp"
+#include "measure/retina/sectors.hpp"
 #include "study/edits.hpp"
 #include "viewer/grading/comparison.hpp"
 #include "viewer/grading/strokes.hpp"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "measure/sectors.hpp"
+#include "measure/retina/sectors.hpp"
 #include "viewer/scan/scan_screen.hpp"
 #include "viewer/ui/widgets.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "measure/maps.hpp"
 #include "measure/measurements.hpp"
+#include "measure/retina/maps.hpp"
 #include "viewer/gl/surface.hpp"
 #include "viewer/scan/legend.hpp"
 #include "viewer/ui/widgets.hpp"

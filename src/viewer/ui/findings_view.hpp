@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "report/findings.hpp"
+#include "report/drawing/findings.hpp"
 
 // The parts that the Agreement and Follow-up screens are laid out from.
 namespace ezmap::ui {

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-#include "report/plot_svg.hpp"
+#include "report/drawing/plot_svg.hpp"
 #include "viewer/browser.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/widgets.hpp"

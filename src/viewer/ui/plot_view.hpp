@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "report/plot.hpp"
+#include "report/drawing/plot.hpp"
 #include "viewer/gl/texture.hpp"
 
 namespace ezmap::ui {

@@ -6,7 +6,7 @@
 #include "formats/codecs/picture.hpp"
 #include "formats/heidelberg/conventions.hpp"
 #include "measure/measurements.hpp"
-#include "measure/sectors.hpp"
+#include "measure/retina/sectors.hpp"
 #include "opening.hpp"
 #include "scan/geometry.hpp"
 

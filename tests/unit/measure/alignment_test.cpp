@@ -1,4 +1,4 @@
-#include "measure/alignment.hpp"
+#include "measure/alignment/alignment.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>

@@ -7,9 +7,9 @@
 #include "drawn_scan.hpp"
 #include "formats/catalog.hpp"
 #include "formats/disk_files.hpp"
-#include "measure/fovea.hpp"
-#include "measure/maps.hpp"
-#include "measure/sectors.hpp"
+#include "measure/retina/fovea.hpp"
+#include "measure/retina/maps.hpp"
+#include "measure/retina/sectors.hpp"
 #include "simulate/simulated_eye.hpp"
 #include "support/real_data.hpp"
 

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "drawn_scan.hpp"
-#include "measure/overlap.hpp"
+#include "measure/ez/overlap.hpp"
 #include "measure/quantities.hpp"
 
 namespace ezmap {

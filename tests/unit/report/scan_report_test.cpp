@@ -1,4 +1,4 @@
-#include "report/scan_report.hpp"
+#include "report/scan/scan_report.hpp"
 
 #include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_macros.hpp>
@@ -8,12 +8,12 @@
 #include "formats/codecs/picture.hpp"
 #include "formats/common/text.hpp"
 #include "formats/common/xml.hpp"
-#include "measure/maps.hpp"
-#include "report/bscan_figure.hpp"
-#include "report/map_figure.hpp"
-#include "report/records.hpp"
-#include "report/scanned_pixels.hpp"
-#include "report/study_records.hpp"
+#include "measure/retina/maps.hpp"
+#include "report/scan/bscan_figure.hpp"
+#include "report/scan/map_figure.hpp"
+#include "report/scan/scanned_pixels.hpp"
+#include "report/tables/records.hpp"
+#include "report/tables/study_records.hpp"
 #include "scan/error.hpp"
 #include "simulate/simulated_eye.hpp"
 

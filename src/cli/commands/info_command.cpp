@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/files/inputs.hpp"
+#include "cli/scan_text.hpp"
+#include "report/tables/records.hpp"
+#include "scan/error.hpp"
+
+namespace ezmap {
+namespace {
+
+class InfoCommand final : public Command {
+public:
+    [[nodiscard]] CommandHelp help() const override {
+        return {"info",
+                "Say what each file or folder holds",
+                {"ezmap info export/", "ezmap info visit.e2e --json"}};
+    }
+
+    std::vector<Option> options() override {
+        std::vector<Option> options = scans_.options();
+        options.push_back({"--json", "", "Print one JSON object a line", &json_});
+        return options;
+    }
+
+    int run() override {
+        const EnteredValues entered = scans_.entered_values();
+        Catalog catalog = scans_.catalog();
+        for (const CatalogEntry& entry : catalog.scans) {
+            try {
+                const ScanInfo info = with_entered_values(entry.reader->info(), entered);
+                print(json_ ? json_line(with_source(info, info_record(info)))
+                            : display_name(info) + '\n' + info_text(info));
+            } catch (const InputError& error) {
+                catalog.failures.push_back({entry.reader->info().source, error.what()});
+            }
+        }
+        for (const FileNote& note : catalog.failures) print_failure(note.source, note.text, json_);
+        print_left_out(catalog);
+        return catalog.failures.empty() ? exit_done : exit_input_failed;
+    }
+
+private:
+    ScanOptions scans_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_info_command() { return std::make_unique<InfoCommand>(); }
+
+}  // namespace ezmap

@@ -1,0 +1,78 @@
+#include "cli/files/study_files.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "cli/files/disk.hpp"
+#include "formats/disk_files.hpp"
+#include "study/study_file.hpp"
+
+namespace ezmap {
+namespace {
+
+ScanPixels read_pixels(const ScanReader& reader) {
+    ScanPixels pixels{.fundus = reader.read_fundus()};
+    for (int bscan = 0; bscan < reader.info().bscans; ++bscan) {
+        pixels.bscans.push_back(reader.read_bscan(bscan));
+    }
+    return pixels;
+}
+
+}  // namespace
+
+void StudyWithImages::open(const std::string& path) {
+    const InputFile file{path, file_source(path)};
+    Catalog catalog;
+    catalog_study(file, catalog);
+    const std::vector<ScanId> ids = study.merge(read_study(file));
+    for (const CatalogEntry& entry : catalog.scans) {
+        const ScanId id = scan_with_images(study, ids, entry.reader->info());
+        if (id != ScanId{}) readers.emplace(id, entry.reader);
+    }
+}
+
+std::vector<Option> StudyOutput::options(const std::string& name, const std::string& help) {
+    return {{name, "FILE.ezmap", help, &path_},
+            {"--with-images", "", "Put the B-scans and fundus images into it", &with_images_},
+            {"--with-identities", "", "Keep names, patient numbers, birth dates and file names",
+             &with_identities_}};
+}
+
+void StudyOutput::prepare() const {
+    if (!wanted()) {
+        if (with_images_) throw UsageError("--with-images needs a study file to write.");
+        return;
+    }
+    if (!file_stamp(path_).empty()) {
+        throw UsageError(path_ + " exists, and may hold readers' work. Choose another name.");
+    }
+    require_writable(path_);
+}
+
+void StudyOutput::save(const StudyWithImages& content) const {
+    if (!wanted() || content.study.scans().empty()) return;
+    OutputFile file(path_);
+    StudyWriter writer(content.study, with_identities_);
+    const auto flush = [&] {
+        for (const Bytes& piece : writer.take_pieces()) file.write(piece);
+    };
+    std::size_t without_images = 0;
+    for (const ScanId id : writer.scans()) {
+        const auto reader = content.readers.find(id);
+        if (reader == content.readers.end()) {
+            ++without_images;
+        } else if (with_images_) {
+            writer.add_images(id, read_pixels(*reader->second));
+        }
+        flush();
+    }
+    writer.finish();
+    flush();
+    file.commit();
+    if (with_images_ && without_images > 0) {
+        print_note(
+            fmt::format("scans saved without images, as none were at hand: {}", without_images));
+    }
+}
+
+}  // namespace ezmap

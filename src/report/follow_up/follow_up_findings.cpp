@@ -1,0 +1,152 @@
+#include "report/follow_up/follow_up_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/follow_up/follow_up_plots.hpp"
+#include "report/tables/records.hpp"
+
+namespace ezmap {
+namespace {
+
+void append(std::vector<std::string>& notes, const std::vector<std::string>& more) {
+    notes.insert(notes.end(), more.begin(), more.end());
+}
+
+// A flag that several visits share is said once.
+std::vector<std::string> flags_by_visit(const FollowUp& follow_up) {
+    std::vector<std::pair<std::string, std::string>> visits_by_flag;
+    for (const Visit* visit : follow_up.compared_visits()) {
+        for (const std::string& flag : visit->flags) {
+            const auto known = std::ranges::find(visits_by_flag, flag,
+                                                 &std::pair<std::string, std::string>::first);
+            if (known == visits_by_flag.end()) {
+                visits_by_flag.emplace_back(flag, visit->title);
+            } else {
+                known->second += ", " + visit->title;
+            }
+        }
+    }
+    std::vector<std::string> notes;
+    notes.reserve(visits_by_flag.size());
+    for (const auto& [flag, visits] : visits_by_flag)
+        notes.push_back(fmt::format("{}: {}", visits, flag));
+    return notes;
+}
+
+std::string estimate_cells(const std::optional<Estimate>& estimate) {
+    if (!estimate) return ",,";
+    if (!estimate->ci) return fmt::format("{},,", estimate->value);
+    return fmt::format("{},{},{}", estimate->value, estimate->ci->low, estimate->ci->high);
+}
+
+}  // namespace
+
+Findings follow_up_findings(const FollowUp& follow_up) {
+    const Progression& fit = follow_up.series.fit;
+    Findings findings{.title = fmt::format("Follow-up of {}{}", follow_up.series.name,
+                                           follow_up.simulated ? " (simulated)" : ""),
+                      .lead = verdict_text(follow_up.kind, fit),
+                      .notes = follow_up.left_out.sentences()};
+    if (fit.linear) {
+        findings.lead += fmt::format(
+            " The rate is {}.",
+            rate_text(fit.slope_per_year(), fit.percent_per_year(), follow_up.kind.unit));
+        append(findings.notes, notes_on_fit(fit));
+    }
+    append(findings.notes, follow_up.notes);
+    append(findings.notes, flags_by_visit(follow_up));
+
+    TextTable visits{"Visits",
+                     {"Date", "Grading", "Its own EZ area", "Compared (mm²)", "Alignment"}};
+    for (const Visit& visit : follow_up.visits) {
+        visits.rows.push_back(
+            {visit.title, visit.grading, visit.measured_text,
+             visit.compared_area_mm2 ? decimal_text(*visit.compared_area_mm2, 2) : "left out",
+             alignment_text(follow_up, visit)});
+    }
+    findings.tables.push_back(std::move(visits));
+    findings.footnotes = {
+        "Brackets hold 95 % intervals.",
+        "A compared area is in the baseline's scale, and only where every visit can be graded.",
+        noise_text(follow_up.kind.noise)};
+    return findings;
+}
+
+std::vector<std::string> rates_header(const SeriesKind& kind) {
+    std::vector<std::string> header{"Eye", "Visits", "Years",
+                                    kind.unit.empty() ? "Change a year" : kind.unit + " a year",
+                                    "% a year"};
+    if (kind.is_area()) header.emplace_back("First to last visit");
+    return header;
+}
+
+std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye) {
+    const auto slope = eye.fit.slope_per_year();
+    std::vector<std::string> row{eye.name, fmt::to_string(eye.fit.visits.size()),
+                                 decimal_text(eye.fit.span_years(), 1),
+                                 estimate_text(slope, rate_decimals(slope, kind.unit)),
+                                 estimate_text(eye.fit.percent_per_year(), 1)};
+    if (kind.is_area()) row.push_back(slope ? verdict_headline(kind, eye.fit) : "–");
+    return row;
+}
+
+Findings cohort_summary(const Cohort& cohort) {
+    Findings findings{.title = "Progression: " + cohort.kind.quantity,
+                      .lead = "There is no rate.",
+                      .notes = cohort.left_out.sentences()};
+    if (cohort.mean_slope_per_year) {
+        findings.lead = fmt::format(
+            "The mean rate of {} is {}.", counted(cohort.eyes_with_slope, "eye"),
+            rate_text(cohort.mean_slope_per_year, cohort.mean_percent_per_year, cohort.kind.unit));
+        findings.footnotes.emplace_back(
+            "Brackets hold 95 % intervals. An eye's needs three dates.");
+    }
+    append(findings.notes, cohort.notes);
+    append(findings.footnotes, cohort.footnotes);
+    std::size_t after_zero = 0;
+    for (const EyeSeries& eye : cohort.eyes) after_zero += eye.fit.scans_after_zero;
+    if (after_zero > 0) {
+        findings.notes.push_back(
+            fmt::format("A fit ends at an eye's first zero, which leaves out {}.",
+                        counted(after_zero, "later scan")));
+    }
+    if (cohort.kind.is_area() && cohort.mean_slope_per_year)
+        findings.footnotes.push_back(noise_text(cohort.kind.noise));
+    return findings;
+}
+
+Findings cohort_findings(const Cohort& cohort) {
+    Findings findings = cohort_summary(cohort);
+    TextTable table{"Rates", rates_header(cohort.kind)};
+    for (const EyeSeries& eye : cohort.eyes) table.rows.push_back(rates_row(cohort.kind, eye));
+    findings.tables.push_back(std::move(table));
+    return findings;
+}
+
+std::string visits_csv(const FollowUp& follow_up) {
+    std::string csv = "id,date,grading,compared_area_mm2,alignment,left_out\n";
+    for (const Visit& visit : follow_up.visits) {
+        csv += fmt::format("{},{},{},{},{},{}\n", csv_cell(follow_up.series.name),
+                           visit.date ? iso_text(*visit.date) : "", csv_cell(visit.grading),
+                           visit.compared_area_mm2 ? fmt::to_string(*visit.compared_area_mm2) : "",
+                           csv_cell(alignment_text(follow_up, visit)), csv_cell(visit.left_out));
+    }
+    return csv;
+}
+
+std::string rates_csv(const Cohort& cohort) {
+    std::string csv =
+        "id,visits,scans,years,slope_per_year,slope_per_year_low,slope_per_year_high,"
+        "percent_per_year,percent_per_year_low,percent_per_year_high,change\n";
+    for (const EyeSeries& eye : cohort.eyes) {
+        csv += fmt::format(
+            "{},{},{},{},{},{},{}\n", csv_cell(eye.name), eye.fit.visits.size(), eye.fit.scans,
+            eye.fit.span_years(), estimate_cells(eye.fit.slope_per_year()),
+            estimate_cells(eye.fit.percent_per_year()), change_name(cohort.kind, eye.fit));
+    }
+    return csv;
+}
+
+}  // namespace ezmap
