@@ -7,8 +7,10 @@
 #include "measure/ez/clean_up.hpp"
 #include "measure/ez/edges.hpp"
 #include "measure/ez/interval.hpp"
+#include "measure/ez/measured_ez.hpp"
 #include "measure/ez/runs.hpp"
 #include "measure/ez/widths.hpp"
+#include "measure/quantities.hpp"
 #include "measure/retina/fovea.hpp"
 #include "measure/retina/maps.hpp"
 
@@ -131,33 +133,6 @@ void measure_widths(Measurements& result, const Runs& runs, const ScanGeometry& 
     set(&Measurements::ez_vertical_um, width_through(result.map, geometry, *result.fovea, {0, 1}));
 }
 
-/// EZ that was painted, bridged or filled in has no lines; it is taken to be as thick as the rest.
-void measure_outer_segments(Measurements& result, const Grading& grading, const Runs& runs,
-                            const ScanGeometry& geometry, double um_deep) {
-    double weighted_px = 0;
-    double weight = 0;
-    for (const Run& run : runs.all()) {
-        if (!run.present()) continue;
-        const float* ez = grading.bscans[run.bscan].line(Line::ez).data();
-        const float* prpe = grading.bscans[run.bscan].line(Line::prpe).data();
-        double sum_px = 0;
-        int known = 0;
-        for (int column = run.first; column < run.end; ++column) {
-            const float thickness_px = prpe[column] - ez[column];
-            if (!std::isfinite(thickness_px)) continue;
-            sum_px += std::max(thickness_px, 0.0F);
-            ++known;
-        }
-        const double strip = geometry.has_area() ? geometry.strip_mm(run.bscan) : 1;
-        weighted_px += sum_px * strip;
-        weight += known * strip;
-    }
-    if (weight > 0) result.os_thickness_um = weighted_px / weight * um_deep;
-    if (result.ez_area_mm2 && result.os_thickness_um) {
-        result.os_volume_mm3 = *result.ez_area_mm2 * *result.os_thickness_um / 1000;
-    }
-}
-
 void measure_gradable(Measurements& result, const ScanInfo& info, const Grading& grading,
                       const Runs& runs, const ScanGeometry& geometry) {
     const bool circle = info.pattern == Pattern::circle;
@@ -173,10 +148,12 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
     }
     if (geometry.has_area()) measure_areas(result, grading, runs, hidden, geometry);
     if (geometry.has_length()) measure_widths(result, runs, geometry, edges, circle);
-    if (info.um_deep) measure_outer_segments(result, grading, runs, geometry, *info.um_deep);
-    if (result.ez_area_mm2 == 0) result.os_volume_mm3 = 0;
-    for (const auto value : {&Measurements::ez_area_mm2, &Measurements::os_volume_mm3}) {
-        if (edges.any() && result.*value) result.lower_bounds.push_back(value);
+    if (edges.any() && result.ez_area_mm2)
+        result.lower_bounds.push_back(&Measurements::ez_area_mm2);
+    for (const Quantity& quantity : all_quantities()) {
+        if (!quantity.compute) continue;
+        if (const auto value = quantity.compute({info, geometry, grading, runs, result}))
+            quantity.set(result, *value);
     }
 }
 

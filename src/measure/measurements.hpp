@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "measure/ascan_map.hpp"
@@ -30,8 +32,8 @@ struct Measurements {
     std::optional<double> ez_max_width_um;
     std::optional<double> ez_horizontal_um;
     std::optional<double> ez_vertical_um;
-    std::optional<double> os_thickness_um;
-    std::optional<double> os_volume_mm3;
+    /// The other quantities, by key. `value_of` reads either kind.
+    std::map<std::string_view, double> computed;
 
     std::vector<Flag> flags;          ///< In the enum's order.
     std::vector<Value> lower_bounds;  ///< The values that the scan's edge cuts short.

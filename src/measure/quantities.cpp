@@ -3,24 +3,75 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
+
+#include "measure/ez/measured_ez.hpp"
+#include "measure/retina/sectors.hpp"
 
 namespace ezmap {
 namespace {
 
 using M = Measurements;
 
+using Role = Quantity::Role;
+
+/// EZ that was painted, bridged or filled in has no lines; it is taken to be as thick as the rest.
+std::optional<double> os_thickness_um(const MeasuredEz& from) {
+    double weighted_px = 0;
+    double weight = 0;
+    for (const Run& run : from.runs.all()) {
+        if (!run.present()) continue;
+        const float* ez = from.grading.bscans[run.bscan].line(Line::ez).data();
+        const float* prpe = from.grading.bscans[run.bscan].line(Line::prpe).data();
+        double sum_px = 0;
+        int known = 0;
+        for (int column = run.first; column < run.end; ++column) {
+            const float thickness_px = prpe[column] - ez[column];
+            if (!std::isfinite(thickness_px)) continue;
+            sum_px += std::max(thickness_px, 0.0F);
+            ++known;
+        }
+        const double strip = from.geometry.has_area() ? from.geometry.strip_mm(run.bscan) : 1;
+        weighted_px += sum_px * strip;
+        weight += known * strip;
+    }
+    if (weight == 0 || !from.info.um_deep) return std::nullopt;
+    return weighted_px / weight * *from.info.um_deep;
+}
+
+std::optional<double> os_volume_mm3(const MeasuredEz& from) {
+    const std::optional<double> area_mm2 = from.measured.ez_area_mm2;
+    const std::optional<double> thickness_um = value_of("os_thickness_um", from.measured);
+    if (area_mm2 == 0) return 0;
+    if (!area_mm2 || !thickness_um) return std::nullopt;
+    return *area_mm2 * *thickness_um / 1000;
+}
+
+// A new quantity is a function above and a row here. Raise the version of the rules with it, so
+// that the results stored in study files are worked out again.
 constexpr auto quantities = std::to_array<Quantity>({
-    {"ez_area_mm2", "EZ area", "mm²", 2, &M::ez_area_mm2},
-    {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, &M::ez_area_low_mm2},
-    {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, &M::ez_area_high_mm2},
-    {"ez_area_sd_mm2", "SD between models", "mm²", 2, &M::ez_area_sd_mm2},
-    {"ez_area_excluded_mm2", "Excluded by clean-up", "mm²", 2, &M::ez_area_excluded_mm2},
-    {"ungradable_area_mm2", "Ungradable", "mm²", 2, &M::ungradable_area_mm2},
-    {"ez_max_width_um", "Maximum width", "µm", 0, &M::ez_max_width_um},
-    {"ez_horizontal_um", "Horizontal width", "µm", 0, &M::ez_horizontal_um},
-    {"ez_vertical_um", "Vertical width", "µm", 0, &M::ez_vertical_um},
-    {"os_thickness_um", "Outer-segment thickness", "µm", 1, &M::os_thickness_um},
-    {"os_volume_mm3", "Outer-segment volume", "mm³", 3, &M::os_volume_mm3},
+    {"ez_area_mm2", "EZ area", "mm²", 2, Role::headline, &M::ez_area_mm2},
+    {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, Role::bound, &M::ez_area_low_mm2},
+    {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, Role::bound, &M::ez_area_high_mm2},
+    {"ez_area_sd_mm2", "SD between models", "mm²", 2, Role::detail, &M::ez_area_sd_mm2},
+    {"ez_area_excluded_mm2", "Excluded by clean-up", "mm²", 2, Role::aside,
+     &M::ez_area_excluded_mm2},
+    {"ungradable_area_mm2", "Ungradable", "mm²", 2, Role::aside, &M::ungradable_area_mm2},
+    {"ez_max_width_um", "Maximum width", "µm", 0, Role::headline, &M::ez_max_width_um},
+    {"ez_horizontal_um", "Horizontal width", "µm", 0, Role::measure, &M::ez_horizontal_um},
+    {"ez_vertical_um", "Vertical width", "µm", 0, Role::measure, &M::ez_vertical_um},
+    {"os_thickness_um", "Outer-segment thickness", "µm", 1, Role::headline, {}, os_thickness_um},
+    {"os_volume_mm3", "Outer-segment volume", "mm³", 3, Role::headline, {}, os_volume_mm3, true},
+});
+
+using S = SectorValues;
+
+constexpr auto in_sectors = std::to_array<SectorQuantity>({
+    {"ez_area_mm2", "EZ area", "EZ area", "mm²", 2, &S::ez_area_mm2},
+    {"os_thickness_um", "Outer segments", "OS", "µm", 1, &S::os_thickness_um},
+    {"os_volume_mm3", "Outer segments", "OS", "mm³", 4, &S::os_volume_mm3},
+    {"retinal_thickness_um", "ILM to BM", "Retina", "µm", 0, &S::retinal_thickness_um},
+    {"", "ILM to BM", "Retina", "mm³", 3, &S::retinal_volume_mm3},
 });
 
 /// More decimals where the usual ones would show a small island as 0.
@@ -40,7 +91,49 @@ std::vector<std::string> names_of(const std::vector<Flag>& flags) {
 
 }  // namespace
 
+std::optional<double> Quantity::of(const Measurements& measurements) const {
+    if (field) return measurements.*field;
+    const auto found = measurements.computed.find(key);
+    return found == measurements.computed.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool Quantity::is_lower_bound(const Measurements& measurements) const {
+    if (field) return measurements.is_lower_bound(field);
+    return grows_with_area && of(measurements) && measurements.is_lower_bound(&M::ez_area_mm2);
+}
+
+void Quantity::set(Measurements& measurements, double value, bool lower_bound) const {
+    if (!field) {
+        measurements.computed[key] = value;
+        return;
+    }
+    measurements.*field = value;
+    if (lower_bound) measurements.lower_bounds.push_back(field);
+}
+
 std::span<const Quantity> all_quantities() { return quantities; }
+
+std::vector<std::string> measure_keys() {
+    std::vector<std::string> keys;
+    for (const Quantity& quantity : quantities) {
+        if (quantity.is_measure()) keys.emplace_back(quantity.key);
+    }
+    return keys;
+}
+
+std::optional<double> value_of(std::string_view key, const Measurements& measurements) {
+    return find_quantity(key)->of(measurements);
+}
+
+const Quantity& main_quantity(const Measurements& measurements) {
+    return *find_quantity(measurements.ez_area_mm2 ? "ez_area_mm2" : "ez_max_width_um");
+}
+
+std::string SectorQuantity::text(const SectorValues& sector) const {
+    return sector.*value ? fmt::format("{:.{}f}", *(sector.*value), decimals) : "–";
+}
+
+std::span<const SectorQuantity> sector_quantities() { return in_sectors; }
 
 const Quantity* find_quantity(std::string_view key) {
     const auto found = std::ranges::find(quantities, key, &Quantity::key);
@@ -48,9 +141,9 @@ const Quantity* find_quantity(std::string_view key) {
 }
 
 std::string value_text(const Quantity& quantity, const Measurements& measurements) {
-    const std::optional<double> value = measurements.*quantity.value;
+    const std::optional<double> value = quantity.of(measurements);
     if (!value) return "–";
-    const bool at_least = measurements.is_lower_bound(quantity.value);
+    const bool at_least = quantity.is_lower_bound(measurements);
     return fmt::format("{}{} {}", at_least ? "≥ " : "", number_text(*value, quantity.decimals),
                        quantity.unit);
 }
@@ -117,20 +210,16 @@ std::vector<ResultLine> result_lines(const Measurements& measurements) {
         lines.push_back(
             {quantity.key, quantity.label, value_text(quantity, measurements) + suffix});
     };
-    const auto is_aside = [](const Quantity& quantity) {
-        return quantity.value == &M::ez_area_excluded_mm2 ||
-               quantity.value == &M::ungradable_area_mm2;
-    };
     for (const Quantity& quantity : quantities) {
-        const bool bound =
-            quantity.value == &M::ez_area_low_mm2 || quantity.value == &M::ez_area_high_mm2;
-        if (!(measurements.*quantity.value) || bound || is_aside(quantity)) continue;
+        if (!quantity.of(measurements) || quantity.role == Role::bound ||
+            quantity.role == Role::aside)
+            continue;
         const bool has_interval =
-            quantity.value == &M::ez_area_mm2 && measurements.ez_area_high_mm2;
+            quantity.field == &M::ez_area_mm2 && measurements.ez_area_high_mm2;
         add(quantity, has_interval ? fmt::format(" ({})", area_interval_text(measurements)) : "");
     }
     for (const Quantity& quantity : quantities) {
-        if (is_aside(quantity) && measurements.*quantity.value > 0) add(quantity, "");
+        if (quantity.role == Role::aside && quantity.of(measurements) > 0) add(quantity, "");
     }
     return lines;
 }
@@ -178,8 +267,8 @@ Record result_record(const ScanInfo& info, const GradingOrigin& origin,
     record.push_back({"backend", text_value(origin.backend)});
     std::vector<std::string> lower_bounds;
     for (const Quantity& quantity : quantities) {
-        record.push_back({std::string(quantity.key), number_value(measurements.*quantity.value)});
-        if (measurements.is_lower_bound(quantity.value)) lower_bounds.emplace_back(quantity.key);
+        record.push_back({std::string(quantity.key), number_value(quantity.of(measurements))});
+        if (quantity.is_lower_bound(measurements)) lower_bounds.emplace_back(quantity.key);
     }
     const auto& fovea = measurements.fovea;
     const bool found = fovea && !measurements.has(Flag::fovea_not_found);

@@ -10,18 +10,64 @@
 
 #include "measure/measurements.hpp"
 
-// The one table of results' names, units and formats, for JSON, CSV, the page and the report.
+// The one registry of results, for JSON, CSV, the study file, the page and the report.
 namespace ezmap {
 
+struct MeasuredEz;
+struct SectorValues;
+
 struct Quantity {
+    enum class Role : std::uint8_t {
+        headline,  ///< A measure that a list of scans shows.
+        measure,   ///< It can be compared between gradings.
+        detail,
+        bound,  ///< An end of the area's interval, which is shown with the area.
+        aside,  ///< Worth showing only where it is not zero.
+    };
+
     std::string_view key;
     std::string_view label;
     std::string_view unit;
     int decimals = 0;
-    Measurements::Value value = nullptr;
+    Role role = Role::detail;
+    /// Where `measure` leaves it, if it finds it on its way. Otherwise, how it is computed.
+    Measurements::Value field = nullptr;
+    std::optional<double> (*compute)(const MeasuredEz&) = nullptr;
+    /// For a computed one: it is a lower bound whenever the area is.
+    bool grows_with_area = false;
+
+    [[nodiscard]] bool is_measure() const { return role <= Role::measure; }
+    [[nodiscard]] std::optional<double> of(const Measurements& measurements) const;
+    [[nodiscard]] bool is_lower_bound(const Measurements& measurements) const;
+    /// For stored results.
+    void set(Measurements& measurements, double value, bool lower_bound = false) const;
 };
 
 std::span<const Quantity> all_quantities();
+
+/// The keys of those that can be compared between gradings.
+std::vector<std::string> measure_keys();
+
+/// The key must be known.
+std::optional<double> value_of(std::string_view key, const Measurements& measurements);
+
+/// The area, or the width of a scan that has no area.
+const Quantity& main_quantity(const Measurements& measurements);
+
+/// What each ETDRS sector has.
+struct SectorQuantity {
+    std::string_view key;  ///< Empty if tables of results leave it out.
+    std::string_view label;
+    std::string_view short_label;
+    std::string_view unit;
+    int decimals = 0;
+    std::optional<double> SectorValues::* value = nullptr;
+
+    /// The number alone; "–" if it is unknown.
+    [[nodiscard]] std::string text(const SectorValues& sector) const;
+};
+
+std::span<const SectorQuantity> sector_quantities();
 
 /// Null for an unknown key.
 const Quantity* find_quantity(std::string_view key);

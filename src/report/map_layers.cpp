@@ -5,8 +5,34 @@
 #include <cmath>
 #include <vector>
 
+#include "measure/retina/maps.hpp"
+
 namespace ezmap {
 namespace {
+
+constexpr MapLayer outer_segments{
+    "Outer-segment thickness", {.high = 50, .unit = "µm"}, [](const LayerSource& from) {
+        return os_thickness_map(from.info, from.grading, from.map);
+    }};
+
+// A new layer is a row here.
+constexpr auto layers = std::to_array<MapLayer>({
+    {"Certainty",
+     {.unit = "probability of EZ"},
+     [](const LayerSource& from) { return ez_probability_map(from.grading); }},
+    outer_segments,
+    {"Retinal thickness",
+     {.low = 100, .high = 450, .unit = "µm"},
+     [](const LayerSource& from) {
+         return thickness_map(from.info, from.grading, Line::ilm, Line::bm);
+     }},
+    {"EZ reflectance",
+     {.low = 0.2, .high = 0.9, .unit = "grey", .grey = true},
+     [](const LayerSource& from) {
+         return ez_reflectance_map(from.info, from.grading, from.bscans);
+     },
+     true},
+});
 
 constexpr Rgba sky_blue{86, 180, 233};
 constexpr Rgba orange{230, 159, 0};
@@ -98,6 +124,10 @@ void restore_area(AScanMap<std::uint8_t>& field) {
 }
 
 }  // namespace
+
+std::span<const MapLayer> map_layers() { return layers; }
+
+const MapLayer& outer_segment_layer() { return outer_segments; }
 
 Rgba colour_of(Line line) {
     constexpr std::array colours{vermilion, purple, sky_blue, green, orange};

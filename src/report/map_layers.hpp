@@ -56,10 +56,27 @@ struct ColourBar {
     [[nodiscard]] Rgba colour_at(double fraction) const;
 };
 
-inline constexpr ColourBar os_thickness_bar{.high = 50, .unit = "µm"};
-inline constexpr ColourBar retinal_thickness_bar{.low = 100, .high = 450, .unit = "µm"};
-inline constexpr ColourBar probability_bar{.unit = "probability of EZ"};
-inline constexpr ColourBar reflectance_bar{.low = 0.2, .high = 0.9, .unit = "grey", .grey = true};
+/// What a layer's values are made from.
+struct LayerSource {
+    const ScanInfo& info;
+    const Grading& grading;
+    const EzMap& map;               ///< As measured.
+    std::span<const BScan> bscans;  ///< Needed only by a layer that `needs_pixels`.
+};
+
+/// An en face map of values, drawn instead of the EZ map.
+struct MapLayer {
+    std::string_view name;
+    ColourBar bar;
+    ValueMap (*values)(const LayerSource&) = nullptr;
+    bool needs_pixels = false;
+};
+
+/// The one registry, in the menu's order.
+std::span<const MapLayer> map_layers();
+
+/// The one that the 3D view draws too.
+const MapLayer& outer_segment_layer();
 
 /// Transparent where the value is unknown.
 AScanMap<Rgba> colour_values(const ValueMap& values, const ColourBar& bar);

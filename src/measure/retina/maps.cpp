@@ -13,6 +13,8 @@ ValueMap blank_map(const Grading& grading) {
     return {grading.bscan_count(), grading.width(), unknown};
 }
 
+}  // namespace
+
 ValueMap thickness_map(const ScanInfo& info, const Grading& grading, Line top, Line bottom) {
     ValueMap map = blank_map(grading);
     if (!info.um_deep) return map;
@@ -27,18 +29,12 @@ ValueMap thickness_map(const ScanInfo& info, const Grading& grading, Line top, L
     return map;
 }
 
-}  // namespace
-
 ValueMap os_thickness_map(const ScanInfo& info, const Grading& grading, const EzMap& map) {
     ValueMap thickness = thickness_map(info, grading, Line::ez, Line::prpe);
     for (std::size_t i = 0; i < map.values.size(); ++i) {
         if (map.values[i] != EzState::present) thickness.values[i] = unknown;
     }
     return thickness;
-}
-
-ValueMap retinal_thickness_map(const ScanInfo& info, const Grading& grading) {
-    return thickness_map(info, grading, Line::ilm, Line::bm);
 }
 
 ValueMap ez_probability_map(const Grading& grading) {

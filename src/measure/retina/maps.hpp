@@ -8,11 +8,11 @@
 
 namespace ezmap {
 
-/// EZ to pRPE in µm where `map` has EZ. All NaN without a depth scale, as is the next.
-ValueMap os_thickness_map(const ScanInfo& info, const Grading& grading, const EzMap& map);
+/// In µm. All NaN without a depth scale, as is the next.
+ValueMap thickness_map(const ScanInfo& info, const Grading& grading, Line top, Line bottom);
 
-/// ILM to BM in µm.
-ValueMap retinal_thickness_map(const ScanInfo& info, const Grading& grading);
+/// EZ to pRPE in µm where `map` has EZ.
+ValueMap os_thickness_map(const ScanInfo& info, const Grading& grading, const EzMap& map);
 
 /// The model's probability that EZ is present, 0 to 1.
 ValueMap ez_probability_map(const Grading& grading);

@@ -318,9 +318,8 @@ private:
     [[nodiscard]] std::string caption() const {
         const Measurements& measurements = figure_.measurements;
         if (measurements.has(Flag::device_lines)) return "Device lines: no measure of EZ area";
-        const Quantity& shown =
-            *find_quantity(measurements.ez_area_mm2 ? "ez_area_mm2" : "ez_max_width_um");
-        if (figure_.difference || !(measurements.*shown.value)) return "";
+        const Quantity& shown = main_quantity(measurements);
+        if (figure_.difference || !shown.of(measurements)) return "";
         const bool doubtful =
             measurements.has(Flag::scale_preset) || measurements.has(Flag::scale_implausible);
         return fmt::format("{} {}{}", shown.label, value_text(shown, measurements),

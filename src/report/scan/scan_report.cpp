@@ -47,10 +47,10 @@ std::string results_table(const Measurements& measurements, const Grading& gradi
                                           : "95 % interval";
     std::string rows;
     for (const Quantity& quantity : all_quantities()) {
-        if (!(measurements.*quantity.value) || quantity.value == &Measurements::ez_area_high_mm2) {
+        if (!quantity.of(measurements) || quantity.field == &Measurements::ez_area_high_mm2) {
             continue;
         }
-        if (quantity.value == &Measurements::ez_area_low_mm2) {
+        if (quantity.field == &Measurements::ez_area_low_mm2) {
             rows += row(interval, area_interval_text(measurements), "number");
         } else {
             rows += row(quantity.label, value_text(quantity, measurements), "number");
@@ -67,20 +67,13 @@ std::string sectors_table(const ScanReport& report) {
     for (const SectorValues& sector : *grid)
         html += fmt::format(R"(<th class="number" scope="col">{}</th>)", sector.name);
     html += "</tr></thead><tbody>\n";
-    const auto add = [&](std::string_view label, std::optional<double> SectorValues::* value,
-                         int decimals) {
-        html += fmt::format("<tr><th scope=\"row\">{}</th>", label);
-        for (const SectorValues& sector : *grid) {
-            html += fmt::format(
-                "<td class=\"number\">{}</td>",
-                sector.*value ? fmt::format("{:.{}f}", *(sector.*value), decimals) : "–");
-        }
+    for (const SectorQuantity& quantity : sector_quantities()) {
+        if (quantity.key.empty()) continue;
+        html += fmt::format("<tr><th scope=\"row\">{} ({})</th>", quantity.label, quantity.unit);
+        for (const SectorValues& sector : *grid)
+            html += fmt::format("<td class=\"number\">{}</td>", quantity.text(sector));
         html += "</tr>\n";
-    };
-    add("EZ area (mm²)", &SectorValues::ez_area_mm2, 2);
-    add("Outer segments (µm)", &SectorValues::os_thickness_um, 1);
-    add("Outer segments (mm³)", &SectorValues::os_volume_mm3, 3);
-    add("ILM to BM (µm)", &SectorValues::retinal_thickness_um, 0);
+    }
     return html + "</tbody></table>\n";
 }
 

@@ -7,6 +7,7 @@
 #include "drawn_scan.hpp"
 #include "formats/catalog.hpp"
 #include "formats/disk_files.hpp"
+#include "measure/quantities.hpp"
 #include "measure/retina/fovea.hpp"
 #include "measure/retina/maps.hpp"
 #include "measure/retina/sectors.hpp"
@@ -43,10 +44,10 @@ TEST_CASE("A line scan gives the width in its own direction, and no area") {
     const Measurements result = scan.measured();
     CHECK(*result.ez_vertical_um == Approx(1300));
     CHECK(*result.ez_max_width_um == Approx(2100));
-    CHECK(*result.os_thickness_um == Approx(20));
+    CHECK(*value_of("os_thickness_um", result) == Approx(20));
     CHECK_FALSE(result.ez_horizontal_um);
     CHECK_FALSE(result.ez_area_mm2);
-    CHECK_FALSE(result.os_volume_mm3);
+    CHECK_FALSE(value_of("os_volume_mm3", result));
     CHECK_FALSE(measure_sectors(scan.info, scan.grading, result));
     CHECK(result.flags.empty());
 }
@@ -211,7 +212,7 @@ TEST_CASE("Maps of thickness, probability and reflectance") {
     const ValueMap outer = os_thickness_map(scan.info, scan.grading, scan.measured().map);
     CHECK(outer.row(0)[15] == 20);
     CHECK(std::isnan(outer.row(0)[25]));
-    CHECK(retinal_thickness_map(scan.info, scan.grading).row(1)[0] == 300);
+    CHECK(thickness_map(scan.info, scan.grading, Line::ilm, Line::bm).row(1)[0] == 300);
     CHECK(ez_probability_map(scan.grading).row(0)[0] == Approx(0.2));
     CHECK(std::isnan(ez_probability_map(scan.grading).row(1)[0]));
 
@@ -231,8 +232,8 @@ TEST_CASE("The expert's lines of the real volume give the published and the devi
     const Grading lines = catalog.scans[0].reader->read_stored_lines().value();
     const Measurements result = measure(info, lines);
     CHECK(*result.ez_area_mm2 == Approx(24.63).margin(0.005));
-    CHECK(*result.os_volume_mm3 == Approx(0.525).epsilon(0.02));
-    CHECK(*result.os_thickness_um == Approx(21.3).epsilon(0.02));
+    CHECK(*value_of("os_volume_mm3", result) == Approx(0.525).epsilon(0.02));
+    CHECK(*value_of("os_thickness_um", result) == Approx(21.3).epsilon(0.02));
     CHECK(*result.ez_max_width_um == Approx(6360).margin(60));
 
     const ScanGeometry geometry(info);

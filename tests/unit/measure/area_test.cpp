@@ -29,8 +29,8 @@ TEST_CASE("An island gives its area, widths, thickness and volume, and no flag")
     CHECK(*result.ez_max_width_um == Approx(3000));
     CHECK(*result.ez_horizontal_um == Approx(3000));
     CHECK(*result.ez_vertical_um == Approx(2000));
-    CHECK(*result.os_thickness_um == Approx(20));
-    CHECK(*result.os_volume_mm3 == Approx(0.12));
+    CHECK(*value_of("os_thickness_um", result) == Approx(20));
+    CHECK(*value_of("os_volume_mm3", result) == Approx(0.12));
     CHECK(result.ez_area_excluded_mm2 == 0);
     CHECK(result.ungradable_area_mm2 == 0);
     CHECK(result.flags.empty());
@@ -50,11 +50,11 @@ TEST_CASE("Each B-scan counts with its own spacing") {
 TEST_CASE("Without EZ, area, widths and volume are 0 and thickness is unknown") {
     const Measurements result = DrawnScan().measured();
     CHECK(result.ez_area_mm2 == 0);
-    CHECK(result.os_volume_mm3 == 0);
+    CHECK(value_of("os_volume_mm3", result) == 0);
     CHECK(result.ez_max_width_um == 0);
     CHECK(result.ez_horizontal_um == 0);
     CHECK(result.ez_vertical_um == 0);
-    CHECK_FALSE(result.os_thickness_um);
+    CHECK_FALSE(value_of("os_thickness_um", result));
     CHECK(result.flags == std::vector{Flag::no_ez_at_fovea});
 }
 
@@ -63,7 +63,7 @@ TEST_CASE("What the scale does not allow stays unknown") {
     scan.info.um_between.reset();
     Measurements result = scan.measured();
     CHECK_FALSE(result.ez_area_mm2);
-    CHECK_FALSE(result.os_volume_mm3);
+    CHECK_FALSE(value_of("os_volume_mm3", result));
     CHECK_FALSE(result.ez_vertical_um);
     CHECK(*result.ez_max_width_um == Approx(2000));
     CHECK(result.has(Flag::spacing_unknown));
@@ -73,7 +73,7 @@ TEST_CASE("What the scale does not allow stays unknown") {
     scan.info.um_deep.reset();
     scan.info.height = 496;
     result = scan.measured();
-    for (const Quantity& quantity : all_quantities()) CHECK_FALSE(result.*quantity.value);
+    for (const Quantity& quantity : all_quantities()) CHECK_FALSE(quantity.of(result));
     CHECK(result.flags == std::vector{Flag::scale_unknown});
 }
 
@@ -133,7 +133,7 @@ TEST_CASE("Up to 0.5 mm that cannot be graded counts as EZ between EZ") {
         const Measurements result = scan.measured();
         CHECK(*result.ez_area_mm2 == Approx(4));
         CHECK(result.ungradable_area_mm2 == 0);
-        CHECK(*result.os_volume_mm3 == Approx(0.08));
+        CHECK(*value_of("os_volume_mm3", result) == Approx(0.08));
         CHECK(result.flags.empty());
     }
 }
@@ -172,7 +172,7 @@ TEST_CASE("A scan that cannot be graded has no area of 0") {
     const Measurements result = DrawnScan().draw(0, 61, 0, 600, ungradable).measured();
     CHECK_FALSE(result.ez_area_mm2);
     CHECK_FALSE(result.ez_max_width_um);
-    CHECK_FALSE(result.os_volume_mm3);
+    CHECK_FALSE(value_of("os_volume_mm3", result));
     CHECK(result.flags == std::vector{Flag::nothing_gradable});
 }
 

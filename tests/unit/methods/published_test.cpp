@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "measure/measurements.hpp"
+#include "measure/quantities.hpp"
 #include "methods/ensemble.hpp"
 #include "segment/default_method.hpp"
 #include "segment/published/doctad_method.hpp"
@@ -278,8 +279,8 @@ TEST_CASE("doctad's map is measured by its own rules, and has no thickness") {
     const Measurements measured = measure(info, grading);
     CHECK(*measured.ez_area_mm2 == Approx((250 + 22) * ascan_mm2));
     CHECK(*measured.ez_area_excluded_mm2 == Approx(21 * ascan_mm2));
-    CHECK_FALSE(measured.os_thickness_um);
-    CHECK_FALSE(measured.os_volume_mm3);
+    CHECK_FALSE(value_of("os_thickness_um", measured));
+    CHECK_FALSE(value_of("os_volume_mm3", measured));
 
     DoctadMethod({.largest_region_only = true}).finish(info, grading);
     CHECK(*measure(info, grading).ez_area_mm2 == Approx(250 * ascan_mm2));

@@ -144,10 +144,11 @@ TEST_CASE("Users' and files' text stays text in the report and in figures") {
     report.with_identity = true;
     CHECK_FALSE(contains(scan_report_html(report), "<b>x"));
 
-    const ValueMap values = retinal_thickness_map(eye.info, eye.grading);
-    CHECK(contains(words_of(map_svg({eye.info, eye.fundus, eye.measurements, &values,
-                                     retinal_thickness_bar, markup})),
-                   markup));
+    const MapLayer& layer = outer_segment_layer();
+    const ValueMap values = layer.values({eye.info, eye.grading, eye.measurements.map});
+    CHECK(contains(
+        words_of(map_svg({eye.info, eye.fundus, eye.measurements, &values, layer.bar, markup})),
+        markup));
 }
 
 TEST_CASE("Figures have a legend and a scale, and say that the eye is simulated") {
