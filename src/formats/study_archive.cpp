@@ -21,7 +21,6 @@ namespace ezmap {
 namespace {
 
 using nlohmann::json;
-using Sources = std::map<std::string, std::shared_ptr<const ByteSource>>;
 
 // B-scans go in blocks, so that each has a checksum and neither writing nor reading needs much.
 constexpr int block_bscans = 8;
@@ -32,19 +31,9 @@ std::string block_path(const std::string& folder, int first, std::string_view pa
     return fmt::format("{}{:04}.{}.npy", folder, first, part);
 }
 
-Sources list_members(const InputFile& file) {
-    Sources members;
-    try {
-        for (InputFile& member : list_zip(file.bytes)) members[member.path] = member.bytes;
-    } catch (const InputError&) {
-        refuse_damaged_study("it is cut off, or is no study file");
-    }
-    return members;
-}
-
-std::set<int> scans_with_images(const Sources& members) {
+std::set<int> scans_with_images(const StudyArchive& archive) {
     std::set<int> numbers;
-    for (const auto& [path, source] : members) {
+    for (const auto& [path, source] : archive.members()) {
         const std::vector<std::string_view> parts = split(path, "/");
         const int number = parts.size() == 3 ? parse_integer(parts[1]).value_or(0) : 0;
         if (number > 0 && path == folder_of_images(number) + "scan.json") numbers.insert(number);
@@ -52,22 +41,12 @@ std::set<int> scans_with_images(const Sources& members) {
     return numbers;
 }
 
-Bytes read_member(const Sources& members, const std::string& path) {
-    const auto member = members.find(path);
-    if (member == members.end()) refuse_damaged_study(path + " is missing");
-    try {
-        return read_all(*member->second, limits::image_bytes);
-    } catch (const InputError&) {
-        refuse_damaged_study(path + " fails its checksum");
-    }
-}
-
 class StudyImages final : public IndexedScan {
 public:
-    StudyImages(std::shared_ptr<const Sources> members, int number, const std::string& source)
-        : members_(std::move(members)), folder_(folder_of_images(number)) {
+    StudyImages(std::shared_ptr<const StudyArchive> archive, int number, const std::string& source)
+        : archive_(std::move(archive)), folder_(folder_of_images(number)) {
         try {
-            const json scan = json::parse(read_member(*members_, folder_ + "scan.json"));
+            const json scan = json::parse(archive_->read(folder_ + "scan.json"));
             scan.at("info").get_to(info_);
             scan.at("missing_bscans").get_to(missing_);
         } catch (const json::exception&) {
@@ -108,19 +87,20 @@ public:
     }
 
     [[nodiscard]] Image read_fundus() const override {
-        if (!members_->contains(folder_ + "fundus.png")) return {};
-        return to_grey(decode_picture(read_member(*members_, folder_ + "fundus.png")));
+        if (!archive_->members().contains(folder_ + "fundus.png")) return {};
+        return to_grey(decode_picture(archive_->read(folder_ + "fundus.png")));
     }
 
 private:
     void hold_block(int first, int count, std::size_t bscan_bytes) const {
         held_first_ = -1;
         const std::string path = block_path(folder_, first, "bscans");
-        greys_ = read_member(*members_, path);
+        greys_ = archive_->read(path);
         if (greys_.size() < count * bscan_bytes) refuse_damaged_study(path + " is too short");
         rows_.clear();
-        if (const std::string rows = block_path(folder_, first, "rows"); members_->contains(rows)) {
-            rows_ = read_npy(*memory_source(read_member(*members_, rows))).values;
+        if (const std::string rows = block_path(folder_, first, "rows");
+            archive_->members().contains(rows)) {
+            rows_ = read_npy(*memory_source(archive_->read(rows))).values;
             if (std::ssize(rows_) != count * info_.width * 2) {
                 refuse_damaged_study(rows + " has the wrong size");
             }
@@ -128,7 +108,7 @@ private:
         held_first_ = first;
     }
 
-    std::shared_ptr<const Sources> members_;
+    std::shared_ptr<const StudyArchive> archive_;
     std::string folder_;
     std::vector<int> missing_;
 
@@ -144,7 +124,10 @@ void refuse_damaged_study(std::string_view cause) {
     throw InputError(fmt::format("The study file is damaged: {}. Open another copy of it.", cause));
 }
 
-void require_known_version(const Bytes& manifest) {
+std::string study_manifest_head() { return fmt::format("{{\"version\":{},", study_format_version); }
+
+int require_known_version(const Bytes& manifest) {
+    if (as_text(manifest).starts_with(study_manifest_head())) return study_format_version;
     const json head = json::parse(manifest, nullptr, false);
     if (!head.is_object() || !head.contains("version") || !head["version"].is_number_unsigned()) {
         refuse_damaged_study("its manifest cannot be read");
@@ -155,6 +138,7 @@ void require_known_version(const Bytes& manifest) {
             "version {}. Update EZMap.",
             head["version"].get<std::uint64_t>(), study_format_version));
     }
+    return head["version"].get<int>();
 }
 
 void require_sound(const ScanInfo& info) {
@@ -174,28 +158,56 @@ void require_sound(const ScanInfo& info) {
     }
 }
 
-StudyMembers read_study_members(const InputFile& file) {
-    Sources members = list_members(file);
-    std::erase_if(members, [](const auto& each) { return each.first.starts_with("images/"); });
-    std::uint64_t bytes = 0;
-    for (const auto& [path, source] : members) bytes += source->size();
-    if (bytes > limits::read_bytes) {
-        throw InputError(fmt::format("The study's gradings are beyond the limit of {} GB.",
-                                     limits::read_bytes >> 30));
+StudyArchive::StudyArchive(const InputFile& file) {
+    try {
+        for (InputFile& member : list_zip(file.bytes, most_study_members)) {
+            members_[member.path] = member.bytes;
+        }
+    } catch (const InputError&) {
+        refuse_damaged_study("it is cut off, or is no study file");
+    }
+}
+
+Bytes StudyArchive::read(const std::string& member) const {
+    const auto found = members_.find(member);
+    if (found == members_.end()) refuse_damaged_study(member + " is missing");
+    try {
+        return read_all(*found->second, most_study_member_bytes);
+    } catch (const InputError&) {
+        refuse_damaged_study(member + " fails its checksum, or the file has changed or gone");
+    }
+}
+
+StudyMembers read_study_members(const InputFile& file, std::uint64_t most_part_bytes) {
+    const StudyArchive archive(file);
+    std::uint64_t part_bytes = 0;
+    std::uint64_t other_bytes = 0;
+    for (const auto& [path, source] : archive.members()) {
+        if (path.starts_with("images/")) continue;
+        (path.starts_with(study_parts_folder) ? part_bytes : other_bytes) += source->size();
+    }
+    if (other_bytes > limits::read_bytes) {
+        throw InputError(fmt::format(
+            "The study's gradings are beyond the limit of {} GB. Save it anew with ezmap study.",
+            limits::read_bytes >> 30));
     }
     StudyMembers contents;
-    for (const auto& [path, source] : members) contents[path] = read_member(members, path);
+    for (const auto& [path, source] : archive.members()) {
+        const bool stays = path.starts_with("images/") ||
+                           (path.starts_with(study_parts_folder) && part_bytes > most_part_bytes);
+        if (!stays) contents[path] = archive.read(path);
+    }
     return contents;
 }
 
 void catalog_study(const InputFile& file, Catalog& catalog) {
-    const auto members = std::make_shared<const Sources>(list_members(file));
-    require_known_version(read_member(*members, std::string(study_manifest)));
-    const std::set<int> numbers = scans_with_images(*members);
+    const auto archive = std::make_shared<const StudyArchive>(file);
+    require_known_version(archive->read(std::string(study_manifest)));
+    const std::set<int> numbers = scans_with_images(*archive);
     std::vector<CatalogEntry> scans;
     scans.reserve(numbers.size());
     for (const int number : numbers) {
-        scans.push_back({std::make_shared<StudyImages>(members, number, file.path), {file.path}});
+        scans.push_back({std::make_shared<StudyImages>(archive, number, file.path), {file.path}});
     }
     catalog.scans.insert(catalog.scans.end(), scans.begin(), scans.end());
     catalog.studies.push_back(file);

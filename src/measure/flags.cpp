@@ -67,6 +67,12 @@ bool is_implausible(const ScanInfo& info) {
 
 std::string_view name_of(Flag flag) { return texts.at(static_cast<std::size_t>(flag)).name; }
 
+std::optional<Flag> flag_named(std::string_view name) {
+    const auto found = std::ranges::find(texts, name, &FlagText::name);
+    if (found == texts.end()) return std::nullopt;
+    return static_cast<Flag>(found - texts.begin());
+}
+
 std::string_view sentence_of(Flag flag) {
     return texts.at(static_cast<std::size_t>(flag)).sentence;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,7 @@ enum class Flag : std::uint8_t {
 
 /// As in JSON and CSV, such as "ez_reaches_edge".
 std::string_view name_of(Flag flag);
+std::optional<Flag> flag_named(std::string_view name);
 
 /// One or two sentences in plain words.
 std::string_view sentence_of(Flag flag);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <string_view>
+#include <utility>
 
 #include "scan/error.hpp"
 
@@ -49,10 +50,21 @@ ScanInfo with_entered_values(ScanInfo info, const EnteredValues& entered) {
         info.scale_origin = entered.from_preset ? ScaleOrigin::preset : ScaleOrigin::entered;
         info.scale_note.clear();
     }
-    if (entered.um_deep) info.um_deep = entered.um_deep;
+    const auto take = [&](std::optional<double>& um, double value, std::string_view what) {
+        const bool differs = std::exchange(um, value) != value;
+        if (!differs || entered.um_across || info.scale_origin == ScaleOrigin::unknown) return;
+        if (info.scale_origin == ScaleOrigin::read || info.scale_origin == ScaleOrigin::computed) {
+            info.scale_note = fmt::format("pixel width {}{}{}", name_of(info.scale_origin),
+                                          info.scale_note.empty() ? "" : ", ", info.scale_note);
+            info.scale_origin = ScaleOrigin::entered;
+        }
+        if (entered.from_preset) info.scale_origin = ScaleOrigin::preset;
+        info.scale_note += fmt::format("{}{} entered", info.scale_note.empty() ? "" : "; ", what);
+    };
+    if (entered.um_deep) take(info.um_deep, *entered.um_deep, "depth");
     if (entered.um_between && info.bscans > 1) {
         if (info.pattern == Pattern::unknown) info.pattern = Pattern::raster;
-        if (info.pattern == Pattern::raster) info.um_between = entered.um_between;
+        if (info.pattern == Pattern::raster) take(info.um_between, *entered.um_between, "spacing");
     }
     if (entered.eye) info.eye = *entered.eye;
     if (entered.date) info.date = entered.date;

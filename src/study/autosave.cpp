@@ -3,111 +3,174 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "formats/common/text.hpp"
 #include "scan/error.hpp"
+#include "study/file/manifest.hpp"
+#include "study/parts.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
 
 namespace ezmap {
 namespace {
 
-std::string mark_of(const AuditEntry& entry) {
-    return fmt::format("{} {}: {}", entry.by.time_s, entry.grading, entry.what);
+using Topic = AuditEntry::Topic;
+
+bool share_a_record(const AuditEntry& a, const AuditEntry& b) {
+    return a.scan == b.scan && reader_key(a.by.reader) == reader_key(b.by.reader);
 }
 
-bool is_work_of(const std::string& reader, const NamedGrading& named) {
-    const auto is_theirs = [&](const Signature& by) { return reader_key(by.reader) == reader; };
-    const GradingRecord& record = named.record;
-    const bool by_a_person =
-        named.grading.origin.kind == GradingOrigin::Kind::reader || is_imported(named);
-    return by_a_person && (record.made.reader.empty() || is_theirs(record.made) ||
-                           (record.review && is_theirs(record.review->by)));
+/// The gradings that `last`'s reader has worked on here, each with their latest entry on it.
+std::map<Uid, Uid> gradings_worked_on(const Study& study, const AuditEntry& last) {
+    std::map<Uid, Uid> gradings;
+    for (const AuditEntry& entry : study.audit()) {
+        if (entry.made_at > 0 && entry.topic == Topic::grading && share_a_record(entry, last)) {
+            gradings[entry.subject] = entry.uid;
+        }
+    }
+    return gradings;
+}
+
+StudyScan scan_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>& gradings) {
+    StudyScan scan = study.scan(id);
+    scan.as_read = without_identity(scan.as_read);
+    scan.as_read.date.reset();
+    scan.kept.vessels = {};
+    std::erase_if(scan.gradings,
+                  [&](const NamedGrading& each) { return !gradings.contains(each.uid); });
+    return scan;
+}
+
+bool is_ready(const Study& study, const AuditEntry& last) {
+    const auto is_known = [](const StudyScan& scan) { return !scan.fingerprint.empty(); };
+    if (last.scan == ScanId{}) return std::ranges::any_of(study.scans(), is_known);
+    // What is entered while a scan is still being read waits for its fingerprint.
+    bool ready = is_known(study.scan(last.scan));
+    const StudyScan scan = scan_to_store(study, last.scan, gradings_worked_on(study, last));
+    for_each_part(scan, [&](const Part& part) { ready = study.fetch(part) && ready; });
+    return ready;
+}
+
+/// Every entry comes with all that it is about, or else restoring it would lose what it replaces.
+StudyData data_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>& gradings) {
+    const StudyData& all = study.data();
+    StudyData data{
+        .rate_plan = all.rate_plan, .agreement_plan = all.agreement_plan, .files = all.files};
+    for (const AuditEntry& entry : all.log) {
+        const bool is_of_scan = id != ScanId{} && entry.scan == id &&
+                                (entry.topic != Topic::grading || gradings.contains(entry.subject));
+        if (is_of_scan || entry.topic == Topic::plan) data.log.push_back(entry);
+    }
+    if (id == ScanId{}) return data;
+    const StudyScan& scan = data.scans.emplace_back(scan_to_store(study, id, gradings));
+    for (const Person& person : all.people) {
+        if (person.uid != scan.uid && person.patient != scan.patient) continue;
+        data.people.push_back({.uid = person.uid,
+                               .since = person.since,
+                               .pseudonym = person.pseudonym,
+                               .same_as = person.same_as});
+    }
+    return data;
+}
+
+/// Unlike a study file it is neither measured nor deflated, as it is written after every stroke.
+Bytes record_bytes(const Study& kept) {
+    std::vector<ScanId> scans;
+    for (const StudyScan& scan : kept.scans()) scans.push_back(scan.id);
+    const Manifest manifest = manifest_of(kept, scans, false);
+    ZipWriter zip;
+    Bytes bytes = zip.add({std::string(study_manifest), bytes_of(manifest.text), 0});
+    append_piece(bytes, zip.add({std::string(study_arrays), manifest.arrays, 0}));
+    for (const Part& part : manifest.parts) {
+        append_piece(bytes, zip.add({member_of(part.hash), *kept.bytes_of(part), 0}));
+    }
+    append_piece(bytes, zip.finish());
+    return bytes;
+}
+
+bool has_changes(const Study& study, const StudyScan& scan, const AutosaveLabel& label) {
+    std::set<std::string_view> lacking;
+    for (const std::string_view uid : split(label.last_change, " ")) lacking.insert(uid);
+    for (const AuditEntry& entry : study.audit()) {
+        if (entry.scan != scan.id && entry.scan != ScanId{}) continue;
+        // Format 1 named the change by its words.
+        if (entry.by.time_s == label.time_s &&
+            label.last_change ==
+                fmt::format("{} {}: {}", label.time_s, entry.grading, entry.what)) {
+            return true;
+        }
+        lacking.erase(text_of(entry.uid));
+    }
+    return lacking.empty();
 }
 
 }  // namespace
 
-bool Autosave::is_due(const Study& study) {
-    const std::vector<AuditEntry>& audit = study.audit();
-    for (; seen_entries_ < audit.size(); ++seen_entries_) {
-        const AuditEntry& entry = audit[seen_entries_];
-        if (!entry.made_here) continue;
-        std::erase_if(due_, [&](std::size_t index) {
-            return audit[index].scan == entry.scan && audit[index].by.reader == entry.by.reader;
-        });
-        due_.push_back(seen_entries_);
+bool Autosave::has_taken_all(const Study& study) {
+    // A scan that has become one with another has its work under that one's id.
+    const auto has_gone = [&](const AuditEntry& entry) {
+        return entry.scan != ScanId{} && !study.find(entry.scan);
+    };
+    if (std::erase_if(due_, has_gone) > 0 || study.scans().empty()) repeat();
+    if (study.last_work() <= seen_revision_) return due_.empty();
+    for (const AuditEntry& entry : study.audit()) {
+        const bool is_stored = entry.scan != ScanId{} || entry.topic == Topic::plan;
+        if (entry.made_at <= seen_revision_ || entry.automatic || !is_stored) continue;
+        std::erase_if(due_, [&](const AuditEntry& each) { return share_a_record(each, entry); });
+        due_.push_back(entry);
     }
-    std::erase_if(due_, [&](std::size_t index) { return !study.find(audit[index].scan); });
-    // What is entered while a scan is still being read waits for its fingerprint.
-    const auto waiting = std::ranges::stable_partition(due_, [&](std::size_t index) {
-        return !study.scan(audit[index].scan).fingerprint.empty();
-    });
-    return waiting.begin() != due_.begin();
+    seen_revision_ = study.last_work();
+    return due_.empty();
+}
+
+bool Autosave::is_due(const Study& study) {
+    if (has_taken_all(study)) return false;
+    const auto ready =
+        std::ranges::find_if(due_, [&](const AuditEntry& last) { return is_ready(study, last); });
+    if (ready == due_.end()) return false;
+    std::rotate(due_.begin(), ready, ready + 1);
+    return true;
 }
 
 AutosaveRecord Autosave::take_next(const Study& study) {
-    const AuditEntry& last = study.audit().at(due_.at(0));
+    const AuditEntry last = due_.at(0);
     due_.erase(due_.begin());
-    const StudyScan& scan = study.scan(last.scan);
-    const std::string reader = reader_key(last.by.reader);
-
-    StudyScan kept{.id = scan.id,
-                   .patient = scan.patient,
-                   .as_read = without_identity(scan.as_read),
-                   .entered = scan.entered,
-                   .fingerprint = scan.fingerprint,
-                   .shown = scan.shown};
-    kept.as_read.date.reset();
-    for (const NamedGrading& named : scan.gradings) {
-        if (is_work_of(reader, named)) kept.gradings.push_back(named);
+    const std::map<Uid, Uid> gradings = gradings_worked_on(study, last);
+    AutosaveLabel label{{}, last.by.reader, last.by.time_s, text_of(last.uid)};
+    for (const auto& [grading, entry] : gradings) label.last_change += " " + text_of(entry);
+    for (const StudyScan& scan : study.scans()) {
+        if (scan.fingerprint.empty() || (last.scan != ScanId{} && scan.id != last.scan)) continue;
+        label.fingerprint += (label.fingerprint.empty() ? "" : " ") + scan.fingerprint;
     }
-    if (!kept.gradings.empty() && !kept.shown_grading()) kept.shown = kept.gradings.back().id;
-    std::vector<AuditEntry> audit;
-    for (const AuditEntry& entry : study.audit()) {
-        const std::string by = reader_key(entry.by.reader);
-        if (entry.scan == scan.id && (by == reader || by.empty() || kept.find(entry.grading))) {
-            audit.push_back(entry);
-        }
-    }
-    std::vector<StudyScan> scans;
-    scans.push_back(std::move(kept));
-    return {{scan.fingerprint, last.by.reader, last.by.time_s, mark_of(last)},
-            study_bytes(Study::from_parts({{.id = scan.patient}}, std::move(scans), audit)),
-            fmt::format("{} {}", static_cast<std::uint32_t>(scan.id), reader)};
+    // The plan of a study that is opened later in the same page does not replace this one's.
+    const auto first_plan = std::ranges::find(study.audit(), Topic::plan, &AuditEntry::topic);
+    const std::string subject = last.scan == ScanId{}
+                                    ? "plan-" + text_of(first_plan->uid)
+                                    : std::to_string(static_cast<std::uint32_t>(last.scan));
+    return {std::move(label), record_bytes(Study(data_to_store(study, last.scan, gradings))),
+            subject + " " + reader_key(last.by.reader)};
 }
 
 void Autosave::repeat() { *this = {}; }
 
 std::optional<ScanId> scan_that_lacks(const Study& study, const AutosaveLabel& label) {
-    const bool both_named = !label.reader.empty() && !study.reader().empty();
-    if (both_named && reader_key(label.reader) != reader_key(study.reader())) return std::nullopt;
-    const auto scan = std::ranges::find(study.scans(), label.fingerprint, &StudyScan::fingerprint);
-    if (scan == study.scans().end()) return std::nullopt;
-    const bool has_it = std::ranges::any_of(study.audit(), [&](const AuditEntry& entry) {
-        const StudyScan* of = entry.by.time_s == label.time_s ? study.find(entry.scan) : nullptr;
-        return of && of->fingerprint == label.fingerprint && mark_of(entry) == label.last_change;
-    });
-    return has_it ? std::nullopt : std::optional(scan->id);
+    for (const std::string_view fingerprint : split(label.fingerprint, " ")) {
+        const auto scan = std::ranges::find(study.scans(), fingerprint, &StudyScan::fingerprint);
+        if (scan == study.scans().end()) continue;
+        return has_changes(study, *scan, label) ? std::nullopt : std::optional(scan->id);
+    }
+    return std::nullopt;
 }
 
-void recover(Study& study, ScanId scan, Bytes record, bool is_latest) {
-    Study saved = read_study(InputFile{{}, memory_source(std::move(record))});
-    if (saved.scans().size() != 1 || saved.scans()[0].fingerprint != study.scan(scan).fingerprint ||
-        !same_size(saved.scans()[0].info, study.scan(scan).info)) {
-        throw InputError("The autosaved work is of another scan.");
+void recover(Study& study, ScanId scan, Bytes record) {
+    Study saved =
+        read_study(read_study_members({{}, memory_source(std::move(record))}, UINT64_MAX));
+    for (const StudyScan& each : saved.scans()) {
+        if (each.uid != study.scan(scan).uid)
+            throw InputError("The autosaved work is of another scan.");
     }
-    const EnteredValues entered = saved.scans()[0].entered;
-    const NamedGrading* shown = saved.scans()[0].shown_grading();
-    const Grading last_shown = shown ? shown->grading : Grading();
-    const std::size_t known = study.scan(scan).gradings.size();
     study.merge(std::move(saved), true);
-    if (is_latest) {
-        // The record is the later word, also over a study file that was opened meanwhile.
-        if (entered != EnteredValues{}) study.set_entered_values(scan, entered);
-        for (const NamedGrading& added : std::span(study.scan(scan).gradings).subspan(known)) {
-            if (added.grading == last_shown) study.show_grading(scan, added.id);
-        }
-    }
-    study.log(scan, {}, "Recovered from autosave");
 }
 
 }  // namespace ezmap

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "study/changes/changes.hpp"
+#include "study/parts.hpp"
 #include "study/readers.hpp"
 
 namespace ezmap {
@@ -31,42 +33,72 @@ void swap_stretch(GradedBScan& part, GradedBScan& whole, int first) {
     swap(part.ez_probability, whole.ez_probability);
 }
 
-void record_change(Study& study, ScanId scan, GradingId id, const std::string& what) {
-    GradingRecord record = study.grading(scan, id).record;
-    record.made = study.signature_now();
-    study.log(scan, record.name, what);
-    study.set_record(scan, id, std::move(record));
-}
-
 }  // namespace
 
-bool Editor::can_edit(ScanId scan) const {
+const NamedGrading* Editor::shown(ScanId scan) const {
     const StudyScan* found = study_->find(scan);
-    const NamedGrading* shown = found ? found->shown_grading() : nullptr;
-    return shown != nullptr && !shown->partial;
+    if (found == nullptr) return nullptr;
+    const auto last = shown_.find(scan);
+    if (const NamedGrading* chosen = last == shown_.end() ? nullptr : found->find(last->second)) {
+        return chosen;
+    }
+    if (found->grading_of_record()) return found->grading_of_record();
+    const auto any = std::ranges::find_if(found->gradings, [](const NamedGrading& each) {
+        return each.origin.kind == GradingOrigin::Kind::model ||
+               each.origin.kind == GradingOrigin::Kind::reader;
+    });
+    return any == found->gradings.end() ? nullptr : &*any;
+}
+
+bool Editor::can_edit(ScanId scan) const {
+    const NamedGrading* grading = shown(scan);
+    return grading != nullptr && !grading->partial && study_->fetch_content(scan, grading->id);
+}
+
+std::shared_ptr<const Grading> Editor::starting_point(ScanId scan) const {
+    if (!can_edit(scan)) return nullptr;
+    const NamedGrading* parent = study_->scan(scan).find(shown(scan)->parent);
+    // A method's result may have been made again since.
+    if (parent && is_by_person(*parent) && study_->fetch_content(scan, parent->id)) {
+        std::ignore = study_->content(scan, parent->id);
+        return parent->cache->content;
+    }
+    std::ignore = study_->content(scan, shown(scan)->id);
+    return shown(scan)->cache->base;
 }
 
 bool Editor::stroke_is_alive() const {
     const StudyScan* scan = stroke_ ? study_->find(stroke_->scan) : nullptr;
-    return scan != nullptr && scan->find(stroke_->grading) != nullptr;
+    const NamedGrading* grading = scan ? scan->find(stroke_->grading) : nullptr;
+    return grading != nullptr && grading->kept.change == stroke_->change;
 }
 
 void Editor::preview(ScanId scan, const Edit& edit) {
     if (stroke_ && (stroke_->scan != scan || !stroke_is_alive())) cancel();
+    StudyChanges changes(*study_);
     if (!stroke_) {
         if (!can_edit(scan)) return;
-        Stroke stroke{scan, study_->scan(scan).shown};
-        if (!is_open_to_reader(*study_, study_->grading(scan, stroke.grading))) {
-            stroke.copied_from = stroke.grading;
-            stroke.grading = add_copy(*study_, scan, stroke.copied_from);
+        Stroke stroke{scan, shown(scan)->id};
+        stroke.value_before = changes.value_text(scan, stroke.grading);
+        if (!is_open_to_reader(*study_, *shown(scan))) {
+            stroke.shown_before = shown_[scan];
+            stroke.grading = study_->begin_copy(scan, stroke.grading);
+            stroke.is_copy = true;
         }
-        stroke.before = study_->grading(scan, stroke.grading).grading;
+        show(scan, stroke.grading);
+        stroke.change = shown(scan)->kept.change;
+        stroke.before = study_->content(scan, stroke.grading);
         stroke_ = std::move(stroke);
     }
-    study_->change_grading(scan, stroke_->grading, [&](Grading& grading) {
+    changes.change(scan, stroke_->grading, [&](Grading& grading) {
         grading = stroke_->before;
         edit(grading);
     });
+}
+
+void Editor::record(ScanId scan, GradingId id, const std::string& what, const std::string& before) {
+    StudyChanges(*study_).commit(scan, id, what, before);
+    histories_[id].change = study_->grading(scan, id).kept.change;
 }
 
 bool Editor::commit(const std::string& what) {
@@ -74,13 +106,13 @@ bool Editor::commit(const std::string& what) {
         stroke_.reset();
         return false;
     }
-    const NamedGrading& named = study_->grading(stroke_->scan, stroke_->grading);
+    const Grading& now = study_->content(stroke_->scan, stroke_->grading);
     Step step{what, {}, stroke_->before.fovea};
-    for (int bscan = 0; bscan < named.grading.bscan_count(); ++bscan) {
+    for (int bscan = 0; bscan < now.bscan_count(); ++bscan) {
         GradedBScan& before = stroke_->before.bscans[bscan];
-        const GradedBScan& after = named.grading.bscans[bscan];
+        const GradedBScan& after = now.bscans[bscan];
         int first = 0;
-        int end = named.grading.width();
+        int end = now.width();
         while (first < end && !differs_at(before, after, first)) ++first;
         while (first < end && !differs_at(before, after, end - 1)) --end;
         if (first == end) continue;
@@ -89,7 +121,7 @@ bool Editor::commit(const std::string& what) {
         swap_stretch(patch.content, before, first);
         step.patches.push_back(std::move(patch));
     }
-    if (step.patches.empty() && step.fovea == named.grading.fovea) {
+    if (step.patches.empty() && step.fovea == now.fovea) {
         cancel();
         return false;
     }
@@ -99,11 +131,9 @@ bool Editor::commit(const std::string& what) {
         step.what += first == last ? fmt::format(" in B-scan {}", first)
                                    : fmt::format(" in B-scans {} to {}", first, last);
     }
-    if (stroke_->copied_from != GradingId{}) {
-        study_->log(stroke_->scan, named.record.name, "Copied from " + named.record.based_on);
-    }
-    record_change(*study_, stroke_->scan, stroke_->grading, step.what);
     History& history = histories_[stroke_->grading];
+    if (history.change != stroke_->change) history = {};
+    record(stroke_->scan, stroke_->grading, step.what, stroke_->value_before);
     history.done.push_back(std::move(step));
     history.undone.clear();
     stroke_.reset();
@@ -112,11 +142,14 @@ bool Editor::commit(const std::string& what) {
 
 void Editor::cancel() {
     if (stroke_is_alive()) {
-        if (stroke_->copied_from != GradingId{}) {
-            study_->remove_grading(stroke_->scan, stroke_->grading);
+        if (stroke_->is_copy) {
+            study_->discard(stroke_->scan, stroke_->grading);
+            show(stroke_->scan, stroke_->shown_before);
         } else {
-            study_->change_grading(stroke_->scan, stroke_->grading,
-                                   [&](Grading& grading) { grading = std::move(stroke_->before); });
+            StudyChanges changes(*study_);
+            changes.change(stroke_->scan, stroke_->grading,
+                           [&](Grading& grading) { grading = std::move(stroke_->before); });
+            changes.end_unchanged(stroke_->scan, stroke_->grading);
         }
     }
     stroke_.reset();
@@ -130,10 +163,10 @@ bool Editor::apply(ScanId scan, const std::string& what, const Edit& edit) {
 
 const Editor::History* Editor::history_of(ScanId scan) const {
     if (stroke_ || !can_edit(scan)) return nullptr;
-    const NamedGrading& shown = *study_->scan(scan).shown_grading();
-    const auto found = histories_.find(shown.id);
-    return found != histories_.end() && is_open_to_reader(*study_, shown) ? &found->second
-                                                                          : nullptr;
+    const NamedGrading& grading = *shown(scan);
+    const auto found = histories_.find(grading.id);
+    const bool holds = found != histories_.end() && found->second.change == grading.kept.change;
+    return holds && is_open_to_reader(*study_, grading) ? &found->second : nullptr;
 }
 
 bool Editor::can_undo(ScanId scan) const {
@@ -155,18 +188,20 @@ std::optional<int> Editor::redo(ScanId scan) {
 }
 
 std::optional<int> Editor::take_step(ScanId scan, bool forward) {
-    const GradingId id = study_->scan(scan).shown;
+    const GradingId id = shown(scan)->id;
+    StudyChanges changes(*study_);
+    const std::string value_before = changes.value_text(scan, id);
     History& history = histories_.at(id);
     std::vector<Step>& from = forward ? history.undone : history.done;
     Step& step = (forward ? history.done : history.undone).emplace_back(std::move(from.back()));
     from.pop_back();
-    study_->change_grading(scan, id, [&](Grading& grading) {
+    changes.change(scan, id, [&](Grading& grading) {
         for (Patch& patch : step.patches) {
             swap_stretch(patch.content, grading.bscans[patch.bscan], patch.first);
         }
         std::swap(step.fovea, grading.fovea);
     });
-    record_change(*study_, scan, id, (forward ? "Redid: " : "Undid: ") + step.what);
+    record(scan, id, (forward ? "Redid: " : "Undid: ") + step.what, value_before);
     if (step.patches.empty()) return std::nullopt;
     return step.patches[step.patches.size() / 2].bscan;
 }

@@ -10,8 +10,9 @@
 
 namespace ezmap {
 
-/// Applies edits to a scan's shown grading, with undo and a record of each. A grading that is
-/// automatic, signed off or another reader's is never changed: the first edit makes a copy.
+/// Knows which grading one person is shown of each scan, and applies their edits to it, with undo.
+/// A grading that is automatic, signed off or another reader's is never changed: the first edit
+/// makes a copy.
 class Editor {
 public:
     using Edit = std::function<void(Grading&)>;
@@ -19,7 +20,18 @@ public:
     explicit Editor(Study& study) : study_(&study) {}
 
     [[nodiscard]] Study& study() const { return *study_; }
+
+    /// The one last shown, or else the one of record, or else any by a method or a reader. Null if
+    /// there is none: a file's own lines never stand in unasked.
+    [[nodiscard]] const NamedGrading* shown(ScanId scan) const;
+    /// Changes nothing in the study. With no id, what is shown follows the record again.
+    void show(ScanId scan, GradingId id) { shown_[scan] = id; }
+
+    /// Whether a finished grading is shown, and its content is at hand.
     [[nodiscard]] bool can_edit(ScanId scan) const;
+
+    /// What the shown grading is a correction of, as that was then. Null if it is none.
+    [[nodiscard]] std::shared_ptr<const Grading> starting_point(ScanId scan) const;
 
     /// Shows the stroke so far: `edit` is applied to the grading as it was before the stroke.
     void preview(ScanId scan, const Edit& edit);
@@ -49,21 +61,27 @@ private:
         std::optional<ScanPoint> fovea;
     };
     struct History {
+        Uid change{};  ///< The grading's after the last step. Merging may bring another.
         std::vector<Step> done;
         std::vector<Step> undone;
     };
     struct Stroke {
         ScanId scan{};
         GradingId grading{};
-        GradingId copied_from{};
+        bool is_copy = false;
+        GradingId shown_before{};
+        Uid change{};
         Grading before;
+        std::string value_before;
     };
 
     [[nodiscard]] const History* history_of(ScanId scan) const;
     [[nodiscard]] bool stroke_is_alive() const;
+    void record(ScanId scan, GradingId id, const std::string& what, const std::string& before);
     std::optional<int> take_step(ScanId scan, bool forward);
 
     Study* study_;
+    std::map<ScanId, GradingId> shown_;
     std::optional<Stroke> stroke_;
     std::map<GradingId, History> histories_;
 };

@@ -1,7 +1,11 @@
 #include "study/identity.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
+#include <boost/hash2/sha2.hpp>
 #include <cctype>
 #include <string_view>
 #include <vector>
@@ -78,6 +82,23 @@ bool is_same_person(const Identity& a, const Identity& b) {
     // A study code such as "RP-022" stands in the name's place, often with the number 1.
     const bool is_code = std::ranges::any_of(a.name, is_digit);
     return name == other_name && is_telling(name) && (same_birth || (same_number && is_code));
+}
+
+std::string identity_key(const ScanInfo& info) {
+    const Identity& identity = info.identity;
+    if (!is_same_person(identity, identity)) return {};
+    const std::string text = fmt::format("EZMap patient|{}|{}|{}|{}", info.simulated,
+                                         fmt::join(words_of(identity.name), " "),
+                                         fmt::join(words_of(identity.patient_number), " "),
+                                         identity.birth_date ? iso_text(*identity.birth_date) : "");
+    constexpr int rounds = 10'000;
+    boost::hash2::digest<32> digest;
+    for (int round = 0; round < rounds; ++round) {
+        boost::hash2::sha2_256 hash;
+        round == 0 ? hash.update(text.data(), text.size()) : hash.update(digest.data(), 32);
+        digest = hash.result();
+    }
+    return to_string(digest).substr(0, 10);
 }
 
 }  // namespace ezmap

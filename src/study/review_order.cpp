@@ -7,11 +7,11 @@
 
 namespace ezmap {
 
-std::vector<int> review_order(const Study& study, ScanId scan, ReviewOrder order) {
-    const NamedGrading& shown = study.grading(scan, study.scan(scan).shown);
-    const Measurements& measured = study.measurements(scan, shown.id);
-    if (order == ReviewOrder::least_certain) return bscans_by_doubt(shown.grading, measured);
-    const int count = shown.grading.bscan_count();
+std::vector<int> review_order(const Study& study, ScanId scan, GradingId id, ReviewOrder order) {
+    const Measurements& measured = study.measurements(scan, id);
+    if (order == ReviewOrder::least_certain)
+        return bscans_by_doubt(study.content(scan, id), measured);
+    const int count = measured.map.bscans;
     const int start = std::clamp(
         measured.fovea ? static_cast<int>(std::lround(measured.fovea->bscan)) : 0, 0, count - 1);
     std::vector<int> bscans;

@@ -1,212 +1,192 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scan/entered_values.hpp"
-#include "scan/grading.hpp"
-#include "scan/scan.hpp"
+#include "study/record.hpp"
 
 namespace ezmap {
 
+struct Field;
 struct Measurements;
 
-// Within one Study an id is never reused, and 0 names nothing.
-enum class PatientId : std::uint32_t {};
-enum class ScanId : std::uint32_t {};
-enum class GradingId : std::uint32_t {};
-
-/// Who did something, and when.
-struct Signature {
-    std::string reader;       ///< Empty if no name was given.
-    std::int64_t time_s = 0;  ///< Since 1970, UTC.
-
-    friend bool operator==(const Signature&, const Signature&) = default;
-};
-
-struct Review {
-    Signature by;
-    bool approved = false;
-    std::string comment;
-
-    friend bool operator==(const Review&, const Review&) = default;
-};
-
-/// All that is known about a grading besides its lines and map.
-struct GradingRecord {
-    std::string name;      ///< Unique within its scan.
-    std::string based_on;  ///< The name of the grading that it was copied from, if any.
-    Signature made;        ///< For a reader's grading, whose it is and their last change.
-    bool masked = false;   ///< Made in a masked worklist.
-    std::optional<Signature> signed_off;
-    std::optional<Review> review;
-
-    friend bool operator==(const GradingRecord&, const GradingRecord&) = default;
-};
-
-struct NamedGrading {
-    GradingId id{};
-    GradingRecord record;
-    Grading grading;
-    /// While a method is still filling it in. It is then drawn, but neither edited nor saved.
-    bool partial = false;
-    /// Changes whenever its lines, map or measurements may have. Unique in the study.
-    std::uint64_t revision = 0;
-};
-
-/// Where a visit lies on an earlier one of the same eye.
-struct Alignment {
-    enum class Basis : std::uint8_t { vessels, fovea, manual };
-
-    ScanId baseline{};
-    /// Between the map spaces of the two scans as read, so that it outlasts an entered scale.
-    Affine baseline_from_scan;
-    Basis basis = Basis::fovea;
-    std::optional<double> fit;  ///< How well the images agree there.
-
-    friend bool operator==(const Alignment&, const Alignment&) = default;
-};
-
-struct Patient {
-    PatientId id{};
-    std::string pseudonym;  ///< From the first scan's fingerprint; empty until that is known.
-    std::string label;      ///< The user's own.
-
-    /// What exports call the patient: the label, or else the pseudonym.
-    [[nodiscard]] const std::string& name() const { return label.empty() ? pseudonym : label; }
-
-    friend bool operator==(const Patient&, const Patient&) = default;
-};
-
-/// One visit of one eye. Its pixels are held elsewhere, by its id.
-struct StudyScan {
-    ScanId id{};
-    PatientId patient{};
-    ScanInfo as_read;
-    EnteredValues entered;
-    ScanInfo info;            ///< `as_read` with `entered`: the one to show and measure.
-    std::string fingerprint;  ///< Empty until every B-scan has been read.
-    /// It came from a study file, and its images have not been read since.
-    bool awaits_images = false;
-    bool awaits_files = false;     ///< Likewise, but it stays set if the study file had the images.
-    bool grouped_by_user = false;  ///< Or by a study file; otherwise by its identity.
-    std::optional<Alignment> alignment;
-    std::vector<NamedGrading> gradings;
-    GradingId shown{};  ///< The grading that stands for the scan: on screen, in tables, over time.
-    std::uint64_t revision = 0;  ///< Changes with anything above.
-
-    /// Null if there is none.
-    [[nodiscard]] const NamedGrading* find(GradingId grading) const;
-    [[nodiscard]] const NamedGrading* find(const std::string& name) const;
-    [[nodiscard]] const NamedGrading* shown_grading() const { return find(shown); }
-};
-
-inline bool same_size(const ScanInfo& a, const ScanInfo& b) {
-    return a.bscans == b.bscans && a.width == b.width && a.height == b.height;
-}
-
-/// One line of the record of who changed what when. `what` holds no identity.
-struct AuditEntry {
-    Signature by;
-    ScanId scan{};
-    std::string grading;
-    std::string what;
-    bool made_here = false;  ///< Rather than read from a file. It is not stored.
-
-    friend bool operator==(const AuditEntry&, const AuditEntry&) = default;
-};
-
-/// The document. References into it last until something is added or removed; keep ids instead.
-/// An id that names nothing is a bug, and throws std::out_of_range, except in `find`.
+/// The document. Every change is a named operation that logs itself, as the present reader; one
+/// that would change nothing does nothing. Which grading is shown is no part of it: see `Editor`.
+///
+/// References into it last until the next change; keep ids instead. An id that names nothing is a
+/// bug, and throws std::out_of_range, except in `find`. Even reading it is for one thread at a
+/// time.
 class Study {
 public:
+    Study() = default;
+    /// For the study file's reader: takes the scans' ids, and gives all others.
+    explicit Study(StudyData data);
+
+    // Reading. listing.hpp sorts patients and scans for people.
+
     [[nodiscard]] const std::vector<Patient>& patients() const { return patients_; }
-    [[nodiscard]] const std::vector<StudyScan>& scans() const { return scans_; }
-    [[nodiscard]] const std::vector<AuditEntry>& audit() const { return audit_; }
+    [[nodiscard]] const std::vector<StudyScan>& scans() const { return data_.scans; }
+    /// Merging inserts entries by their time, so a position in it does not last.
+    [[nodiscard]] const std::vector<AuditEntry>& audit() const { return data_.log; }
+    [[nodiscard]] const StudyData& data() const { return data_; }
     [[nodiscard]] const Patient& patient(PatientId id) const;
     [[nodiscard]] const StudyScan& scan(ScanId id) const;
     [[nodiscard]] const StudyScan* find(ScanId id) const;
+    [[nodiscard]] const StudyScan* find(Uid scan) const;
     [[nodiscard]] const NamedGrading& grading(ScanId scan, GradingId id) const;
     /// One eye's scans by date, the undated last.
     [[nodiscard]] std::vector<ScanId> visits(PatientId patient, Eye eye) const;
-    /// Measured on first use after a change. It lasts until the grading or its scan changes.
+    [[nodiscard]] RatePlan rate_plan() const;
+    [[nodiscard]] AgreementPlan agreement_plan() const;
+
+    // What loads on demand. Each throws InputError if its file is damaged or has gone.
+
+    /// The measurements without their map, for lists and tables: a study file has them ready.
+    [[nodiscard]] const Measurements& numbers(ScanId scan, GradingId id) const;
+    /// What `add_sectors` gives, likewise.
+    [[nodiscard]] std::vector<Field> sector_fields(ScanId scan, GradingId id) const;
+    /// With the map. The reference also ends once 256 other gradings' have been asked for.
     [[nodiscard]] const Measurements& measurements(ScanId scan, GradingId id) const;
+    /// Lines and map. The reference also ends once 12 other gradings' have been asked for.
+    [[nodiscard]] const Grading& content(ScanId scan, GradingId id) const;
+    [[nodiscard]] std::shared_ptr<const std::vector<std::uint8_t>> bytes_of(const Part& part) const;
+
+    // Whether those can answer now; if not, they have been asked for. Only a study whose
+    // `PartSource` has to wait, which is a large one in the page, ever says no.
+
+    [[nodiscard]] bool fetch_numbers(ScanId scan, GradingId id) const;  ///< The first three.
+    [[nodiscard]] bool fetch_content(ScanId scan, GradingId id) const;
+    [[nodiscard]] bool fetch(const Part& part) const;
+
+    // Saving, and who is at work.
 
     /// Grows with every change.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
-    /// Whether a person has changed anything since `mark_saved`. Analysing is no such change.
-    [[nodiscard]] bool has_unsaved_work() const { return audit_.size() > saved_entries_; }
-    void mark_saved() { saved_entries_ = audit_.size(); }
+    /// The revision of a person's last change that is still open. Analysing is no such change.
+    [[nodiscard]] std::uint64_t last_work() const { return last_work_; }
+    [[nodiscard]] bool has_unsaved_work() const { return last_work_ > saved_revision_; }
+    /// A file holds the study as it was at that revision, or as it is now.
+    void mark_saved(std::uint64_t revision) { saved_revision_ = revision; }
+    void mark_saved() { mark_saved(revision_); }
 
-    /// The name under which changes are recorded from now on.
     void set_reader(std::string name);
     [[nodiscard]] const std::string& reader() const { return reader_; }
-    [[nodiscard]] Signature signature_now() const;
-    void log(ScanId scan, std::string grading, std::string what);
 
-    /// It joins a patient only if their identities show that they are the same person.
+    // Scans and patients.
+
+    /// It joins a patient only if their identities show that they are the same person, also where
+    /// the study was saved without them.
     ScanId add_scan(ScanInfo as_read);
-    /// Call it once all B-scans are read. If a scan with that content `awaits_files`, the two
-    /// become one under `id`: its gradings, entered values and patient move here.
-    void set_fingerprint(ScanId id, const std::string& fingerprint);
-    void note_images_found(ScanId id) { touch(id).awaits_images = false; }
+    /// Call it once all B-scans are read. A study holds no content twice, so the scan may become
+    /// one with another, with the work of both; this returns the id that is left. That is `id` if
+    /// the other `awaits_files`. Otherwise `id` was a duplicate, and goes with its partial
+    /// gradings.
+    ScanId set_fingerprint(ScanId id, const std::string& fingerprint);
+    void note_images_found(ScanId id);
+    /// Keeps a coarse pattern of the infrared image's vessels, by which visits are aligned and
+    /// other eyes told apart. Give it for every scan that `lacks_vessels`, before saving.
+    void set_fundus(ScanId id, const Image& fundus);
+    [[nodiscard]] bool lacks_vessels(ScanId id) const;
+    /// With its part of the log. The plan goes with the last scan.
     void remove_scan(ScanId id);
-    /// Throws InputError for values that `with_entered_values` refuses, and then changes nothing.
-    void set_entered_values(ScanId id, const EnteredValues& entered);
-    void set_alignment(ScanId id, std::optional<Alignment> alignment);
+
+    /// A preset stays one while any of its values does. Throws InputError for values that
+    /// `with_entered_values` refuses, and then changes nothing.
+    void set_entered_values(ScanId id, EnteredValues entered);
+    void set_visit(ScanId id, const TrialVisit& visit);
 
     /// Moves a scan to another patient, or with none to a new one. Returns the patient.
     PatientId regroup(ScanId id, std::optional<PatientId> patient);
-    void set_label(PatientId id, std::string label);
+    /// For a manifest: the scan is of the patient so called, who is added if need be.
+    PatientId assign_patient(ScanId id, const std::string& name);
+    /// Throws InputError if another patient is called that.
+    void set_label(PatientId id, const std::string& label);
 
-    /// An empty name is taken from the origin, and a name in use gets a number. The scan's first
-    /// grading is shown. An unnamed one that the scan has already is not added twice. Throws
-    /// InputError if it is not of the scan's size.
-    GradingId add_grading(ScanId scan, Grading grading, GradingRecord record = {},
-                          bool partial = false);
-    /// Changes lines or map in place, with no undo and no record: for a method that is filling a
-    /// partial grading in, and for the Editor.
-    void change_grading(ScanId scan, GradingId id, const std::function<void(Grading&)>& change);
-    /// Ends `partial`. If the scan has that very grading already, from a study file, this one goes.
-    void finish_grading(ScanId scan, GradingId id);
-    void set_record(ScanId scan, GradingId id, GradingRecord record);
-    void remove_grading(ScanId scan, GradingId id);
-    void show_grading(ScanId scan, GradingId id);
+    // The analysis plan.
 
-    /// Adds all of another study, and loses nothing of either. Scans of the same content become
-    /// one, grouped as in `other` unless `keeps_patients`. Returns the id here of each of its
-    /// scans.
-    std::vector<ScanId> merge(Study other, bool keeps_patients = false);
-    /// For the study file's reader: takes the parts as they are, with ascending ids.
-    static Study from_parts(std::vector<Patient> patients, std::vector<StudyScan> scans,
-                            std::vector<AuditEntry> audit);
+    /// Throws InputError for a noise band out of range, or a measure that cannot be followed.
+    void set_rate_plan(const RatePlan& plan);
+    void set_agreement_plan(const AgreementPlan& plan);
+    /// With a reason, which may be empty, the visit is left out of rates; with none it counts.
+    void set_left_out(ScanId id, const std::optional<std::string>& reason);
+    /// Makes it its eye's baseline, or leaves that to the dates again.
+    void set_baseline(ScanId id, bool is_baseline);
+    /// With none, the vessels decide again.
+    void align_by_hand(ScanId id, const std::optional<Alignment>& alignment);
+    /// Remembers what comparing the vessels gave. It is a measurement, and is not logged.
+    void note_vessel_fit(ScanId id, const Alignment& fit);
+
+    // Gradings by the program. Those that take one throw InputError if it is not of the scan's
+    // size.
+
+    /// Whether a result takes the record from another method's. It never does from a person's work.
+    enum class Takes : std::uint8_t { vacant_record, record_from_method };
+
+    /// A method's result, or the file's lines where those were asked for as the result. A scan has
+    /// one for each method and model: this replaces one made at another scale, under the same id,
+    /// and otherwise the earlier stays. Returns the one that stands.
+    GradingId add_result(ScanId scan, Grading grading, Takes takes = Takes::vacant_record);
+    /// The same in steps: a partial grading, which changes nothing until it is finished.
+    GradingId begin_result(ScanId scan, Grading blank);
+    void fill_result(ScanId scan, GradingId partial, const std::function<void(Grading&)>& fill);
+    GradingId finish_result(ScanId scan, GradingId partial, Takes takes = Takes::vacant_record);
+    /// Takes away a partial grading, or a reader's that is not yet kept. Others stay.
+    void discard(ScanId scan, GradingId id);
+    /// Whether it is a method's result from before the scale was changed, and should be made again.
+    [[nodiscard]] bool is_stale(ScanId scan, GradingId id) const;
+    /// Lines that came with the scan. They are not added twice, and count only if they are chosen.
+    GradingId add_stored_lines(ScanId scan, Grading grading);
+
+    // Gradings by people. `Editor` corrects them, and readers.hpp says who may do what.
+
+    /// Another program's work. It counts only if it is chosen.
+    GradingId import_grading(ScanId scan, Grading grading, const std::string& name);
+    /// A copy of the reader's, which measures as its original does. It is kept from its first
+    /// change or its signing on.
+    GradingId begin_copy(ScanId scan, GradingId original, bool masked = false);
+    /// Likewise, without lines or EZ. B-scans that the file lacks are ungradable, if `pixels`
+    /// tells.
+    GradingId begin_blank(ScanId scan, const ScanPixels* pixels, bool masked = false);
+    /// Freezes the grading. One that is not the reader's is accepted as it is, in a copy. Returns
+    /// the signed grading. Like the next three, it throws any obstacle as an InputError.
+    ///
+    /// Correcting or signing makes the reader's grading the one of record, unless that is disputed
+    /// or is another person's from which this was not copied. A masked one waits for its signing,
+    /// and then disputes another person's.
+    GradingId sign_off(ScanId scan, GradingId id);
+    void review(ScanId scan, GradingId id, bool approved, std::string comment);
+    /// If it was the one of record, its parent becomes that, or else a method's result.
+    void delete_grading(ScanId scan, GradingId id);
+    void choose_record(ScanId scan, GradingId id);
+    void rename_grading(ScanId scan, GradingId id, const std::string& name);
+
+    /// A union by id, which gives the same study in any order and any number of times. What one
+    /// copy changed after the other replaces it; `disputes` lists what they changed apart. Returns
+    /// the id here of each of the other's scans. Work that is `unsaved` is so here too.
+    std::vector<ScanId> merge(Study other, bool unsaved = false);
+    /// For results that were made apart, of scans that are here: patients keep their pseudonyms.
+    std::vector<ScanId> merge_results(Study other);
 
 private:
-    struct Measured {
-        std::uint64_t revision = 0;
-        std::shared_ptr<const Measurements> values;
-    };
+    friend class Editor;
+    friend class StudyChanges;
 
-    StudyScan& touch(ScanId id);
-    NamedGrading& touch(ScanId scan, GradingId id);
-    PatientId add_patient();
-    void name_patient_of(const StudyScan& scan);
-    void absorb(ScanId id, StudyScan other);
-    void drop_orphans();
-    void rename_scan(ScanId from, ScanId to);
-
+    StudyData data_;
     std::vector<Patient> patients_;
-    std::vector<StudyScan> scans_;
-    std::vector<AuditEntry> audit_;
     std::string reader_;
     std::uint32_t last_id_ = 0;
+    Order last_order_ = 0;
     std::uint64_t revision_ = 0;
-    std::size_t saved_entries_ = 0;
-    mutable std::vector<Measured> measured_;  ///< By grading id.
+    std::uint64_t last_work_ = 0;
+    std::uint64_t saved_revision_ = 0;
+    /// Whose content and maps are unpacked, the last used last.
+    mutable std::deque<std::weak_ptr<GradingCache>> unpacked_contents_;
+    mutable std::deque<std::weak_ptr<GradingCache>> unpacked_maps_;
 };
 
 }  // namespace ezmap

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,35 +14,50 @@ namespace ezmap {
 /// Without what could name the patient: identity, source and series.
 ScanInfo without_identity(ScanInfo info);
 
-/// Writes a study as it is at construction, piece by piece. Partial gradings are left out, and so
-/// are scans that have no fingerprint yet, as nothing could find them again.
+/// Writes a study as it is at construction, piece by piece, so that it need not fit in memory.
+/// Gradings that are not kept are left out, and so are scans that have no fingerprint yet, as
+/// nothing could find them again. Each step throws InputError if a file that it reads has gone.
 class StudyWriter {
 public:
-    /// Throws InputError for a study too large to be opened again.
-    StudyWriter(const Study& study, bool with_identities);
+    /// Takes the file's next bytes.
+    using Sink = std::function<void(const Bytes&)>;
+    enum class Progress : std::uint8_t { more, waiting, done };
+
+    /// Throws InputError, before it writes anything, for a study that could not be opened again.
+    StudyWriter(const Study& study, bool with_identities, Sink sink);
 
     /// The scans in the file, in its order.
     [[nodiscard]] const std::vector<ScanId>& scans() const { return scans_; }
+    /// Writes one more grading, unless that is still being fetched. Only the page needs it.
+    Progress write_next();
+    /// Of the gradings, 0 to 1.
+    [[nodiscard]] double fraction_written() const;
     /// Throws InputError unless these are the pixels that the scan was graded on.
     void add_images(ScanId id, const ScanPixels& pixels);
+    /// Writes the gradings that are left, and ends the file.
     void finish();
-    /// The file's next bytes, written since the last call.
-    std::vector<Bytes> take_pieces();
 
 private:
+    Sink sink_;
     ZipWriter zip_;
     std::vector<ScanId> scans_;
     std::vector<StudyScan> described_;
-    std::vector<Bytes> pieces_;
+    std::vector<StudyData::File> files_;
+    std::vector<Part> parts_;
+    std::size_t parts_written_ = 0;
 };
 
 /// A whole file, without images and identities.
 Bytes study_bytes(const Study& study);
 
-/// Every scan in it `awaits_images`; `catalog_study` finds any that the file holds. Throws
-/// InputError for a damaged or newer file.
-Study read_study(StudyMembers members);
+/// Of any format so far. Every scan in it `awaits_images`; `catalog_study` finds any that the file
+/// holds. Gradings stay in the file until they are needed. Throws InputError for a damaged or newer
+/// file.
 Study read_study(const InputFile& file);
+
+/// The same from `read_study_members`, which leaves a large file's gradings out: `rest` then gives
+/// them, as `StudyArchive::read` does.
+Study read_study(StudyMembers members, std::shared_ptr<const PartSource> rest = nullptr);
 
 /// The scan that images from `catalog_study` belong to, given what `Study::merge` returned for
 /// that file. None if they fit no scan.

@@ -18,8 +18,8 @@ constexpr double first_run_mm = 0.5;
 int nearest(double position) { return static_cast<int>(std::lround(position)); }
 int column_of(const Pointer& pointer) { return static_cast<int>(std::floor(pointer.at.column)); }
 
-const Measurements& measured(const Study& study, ScanId scan) {
-    return study.measurements(scan, study.scan(scan).shown);
+const Measurements& measured(const Editor& editor, ScanId scan) {
+    return editor.study().measurements(scan, editor.shown(scan)->id);
 }
 
 int columns_for(const Study& study, ScanId scan, double length_mm) {
@@ -44,7 +44,7 @@ EzState lasso_state(const Pointer& pointer, bool erases) {
 
 std::optional<EzEnd> Tools::end_near(ScanId scan, const Pointer& pointer) const {
     if (pointer.surface != Surface::bscan || !editor_->can_edit(scan)) return std::nullopt;
-    const EzMap& map = measured(editor_->study(), scan).map;
+    const EzMap& map = measured(*editor_, scan).map;
     std::optional<EzEnd> found;
     double reach = pointer.reach_columns;
     for (const Columns run : stretches_of(map.row(nearest(pointer.at.bscan)), EzState::present)) {
@@ -85,7 +85,7 @@ bool Tools::claims(ScanId scan, const Pointer& pointer) const {
 void Tools::press(ScanId scan, const Pointer& pointer, const Image* image) {
     if (gesture_ || !claims(scan, pointer)) return;
     gesture_ = Gesture{scan, tool, pointer, pointer, {}, end_near(scan, pointer)};
-    if (tool == Tool::region) gesture_->measured = measured(editor_->study(), scan).map;
+    if (tool == Tool::region) gesture_->measured = measured(*editor_, scan).map;
     if (tool == Tool::line && image != nullptr) gesture_->image = *image;
     drag(pointer);
 }
@@ -186,7 +186,7 @@ void Tools::nudge_end(ScanId scan, int bscan, Side side, int steps) {
     if (!editor_->can_edit(scan)) return;
     const Study& study = editor_->study();
     const std::vector<Columns> runs =
-        stretches_of(measured(study, scan).map.row(bscan), EzState::present);
+        stretches_of(measured(*editor_, scan).map.row(bscan), EzState::present);
     if (runs.empty()) return;
     const EzEnd end{side == Side::left ? runs.front() : runs.back(), side};
     const int column = end.column() + steps * columns_for(study, scan, nudge_mm);
@@ -208,7 +208,7 @@ void Tools::mark_whole(ScanId scan, int bscan, EzState state) {
 void Tools::copy_from_neighbour(ScanId scan, int bscan) {
     if (!editor_->can_edit(scan)) return;
     const Study& study = editor_->study();
-    const Measurements& now = measured(study, scan);
+    const Measurements& now = measured(*editor_, scan);
     const ScanPoint fovea = now.fovea.value_or(ScanPoint{1.0 * bscan, now.map.width / 2.0});
     const int neighbour = std::clamp(nearest(fovea.bscan), bscan - 1, bscan + 1);
     std::vector<Columns> runs = stretches_of(now.map.row(neighbour), EzState::present);
@@ -229,7 +229,7 @@ void Tools::copy_from_neighbour(ScanId scan, int bscan) {
 }
 
 void Tools::remember_corrected(ScanId scan, int bscan) {
-    const GradingId shown = editor_->study().scan(scan).shown;
+    const GradingId shown = editor_->shown(scan)->id;
     if (std::exchange(corrected_in_, shown) != shown) corrected_bscans_.clear();
     std::erase(corrected_bscans_, bscan);
     corrected_bscans_.push_back(bscan);
@@ -238,7 +238,8 @@ void Tools::remember_corrected(ScanId scan, int bscan) {
 std::optional<std::pair<int, int>> Tools::interpolation_span(ScanId scan) const {
     if (!editor_->can_edit(scan) || corrected_bscans_.size() < 2) return std::nullopt;
     const StudyScan& open = editor_->study().scan(scan);
-    if (open.shown != corrected_in_ || !ScanGeometry(open.info).has_map()) return std::nullopt;
+    if (editor_->shown(scan)->id != corrected_in_ || !ScanGeometry(open.info).has_map())
+        return std::nullopt;
     // From the latest towards the one before, but never across another corrected B-scan.
     const int latest = corrected_bscans_.back();
     int other = *(corrected_bscans_.end() - 2);
@@ -253,9 +254,7 @@ void Tools::interpolate_span(ScanId scan) {
     const auto span = interpolation_span(scan);
     if (!span) return;
     editor_->apply(scan, "Interpolated", [&](Grading& grading) {
-        const StudyScan& open = editor_->study().scan(scan);
-        const NamedGrading* original = open.find(open.shown_grading()->record.based_on);
-        interpolate(grading, span->first, span->second, original ? &original->grading : nullptr);
+        interpolate(grading, span->first, span->second, editor_->starting_point(scan).get());
     });
 }
 

@@ -20,7 +20,8 @@ const NamedGrading* own_masked(const Study& study, const StudyScan& scan) {
 
 const NamedGrading* automatic(const StudyScan& scan) {
     const auto found = std::ranges::find_if(scan.gradings, [](const NamedGrading& grading) {
-        return grading.grading.origin.kind == GradingOrigin::Kind::model && !grading.partial;
+        return grading.origin.kind == GradingOrigin::Kind::model && grading.is_kept() &&
+               grading.record.status != GradingStatus::superseded;
     });
     return found == scan.gradings.end() ? nullptr : &*found;
 }
@@ -41,44 +42,39 @@ Worklist::Worklist(const Study& study, Start start, std::uint64_t seed) : start_
     std::ranges::shuffle(scans_, std::mt19937_64(seed));
 }
 
-void Worklist::begin_current(Study& study, const ScanPixels* pixels) {
+bool Worklist::begin_current(Editor& editor, const ScanPixels* pixels) {
+    Study& study = editor.study();
     const StudyScan& scan = study.scan(current());
-    shown_before_ = scan.shown;
-    started_ = {};
-    if (const NamedGrading* own = own_masked(study, scan)) {
-        study.show_grading(scan.id, own->id);
-        return;
-    }
     const NamedGrading* original = start_ == Start::automatic ? automatic(scan) : nullptr;
-    started_ =
-        original ? add_copy(study, scan.id, original->id) : add_blank(study, scan.id, pixels);
-    GradingRecord record = study.grading(scan.id, started_).record;
-    record.name = study.reader() + " (masked)";
-    record.masked = true;
-    study.set_record(scan.id, started_, std::move(record));
-    audit_at_start_ = study.audit().size();
+    if (const NamedGrading* own = own_masked(study, scan)) {
+        own_ = own->id;
+    } else if (original == nullptr) {
+        own_ = study.begin_blank(scan.id, pixels, true);
+    } else if (study.fetch_content(scan.id, original->id)) {
+        own_ = study.begin_copy(scan.id, original->id, true);
+    } else {
+        return false;
+    }
+    editor.show(current(), own_);
+    return true;
 }
 
-void Worklist::sign_off_current(Study& study) {
-    sign_off(study, current(), study.scan(current()).shown);
-    started_ = {};
+void Worklist::sign_off_current(Editor& editor) {
+    editor.study().sign_off(current(), own_);
+    own_ = {};
     ++position_;
 }
 
-void Worklist::skip_current(Study& study) {
-    leave_current(study);
+void Worklist::skip_current(Editor& editor) {
+    leave_current(editor);
     const auto rest = std::span(scans_).subspan(position_);
     std::ranges::rotate(rest, rest.begin() + 1);
 }
 
-void Worklist::leave_current(Study& study) {
-    if (started_ == GradingId{}) return;
-    const auto since = std::span(study.audit()).subspan(audit_at_start_);
-    if (std::ranges::count(since, current(), &AuditEntry::scan) == 0) {
-        study.remove_grading(current(), started_);
-        if (study.scan(current()).find(shown_before_)) study.show_grading(current(), shown_before_);
-    }
-    started_ = {};
+void Worklist::leave_current(Editor& editor) {
+    if (own_ == GradingId{}) return;
+    editor.study().discard(current(), own_);
+    own_ = {};
 }
 
 }  // namespace ezmap

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "study/study.hpp"
+#include "study/editor.hpp"
 
 namespace ezmap {
 
@@ -23,20 +23,19 @@ public:
     [[nodiscard]] std::size_t size() const { return scans_.size(); }
 
     /// Shows the reader's masked grading of the current scan, and starts one if there is none.
-    void begin_current(Study& study, const ScanPixels* pixels);
+    /// False while what it needs is still being fetched: call it again.
+    bool begin_current(Editor& editor, const ScanPixels* pixels);
     /// Both go on to the next scan. A skipped one comes again at the end.
-    void sign_off_current(Study& study);
-    void skip_current(Study& study);
+    void sign_off_current(Editor& editor);
+    void skip_current(Editor& editor);
     /// Takes away the current scan's masked grading if the reader has not touched it.
-    void leave_current(Study& study);
+    void leave_current(Editor& editor);
 
 private:
     Start start_;
     std::vector<ScanId> scans_;
     std::size_t position_ = 0;
-    GradingId started_{};
-    GradingId shown_before_{};
-    std::size_t audit_at_start_ = 0;
+    GradingId own_{};
 };
 
 }  // namespace ezmap

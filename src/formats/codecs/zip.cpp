@@ -4,6 +4,7 @@
 #include <unzip.h>
 #include <zip.h>
 
+#include <mutex>
 #include <new>
 #include <utility>
 
@@ -84,41 +85,86 @@ void require_supported(const unz_file_info64& entry) {
     }
 }
 
+/// An open archive's directory, which its members share.
+struct Directory {
+    explicit Directory(const std::shared_ptr<const ByteSource>& bytes)
+        : archive(bytes), cursor{buffered_source(bytes)} {
+        zlib_filefunc64_def callbacks = callbacks_for(cursor);
+        callbacks.zread_file = [](void* self, void*, void* into, uLong count) -> uLong {
+            return static_cast<SourceCursor*>(self)->read(into, count);
+        };
+        zip.reset(unzOpen2_64("", &callbacks));
+    }
+
+    std::shared_ptr<const ByteSource> archive;
+    SourceCursor cursor;
+    std::unique_ptr<void, int (*)(void*)> zip{nullptr, unzClose};
+    std::mutex mutex;
+};
+
+/// Finds its bytes when it is first read: that costs a browser a millisecond, and a study has
+/// thousands of members.
+class Member final : public ByteSource {
+public:
+    Member(std::shared_ptr<Directory> directory, const unz_file_info64& entry)
+        : directory_(std::move(directory)),
+          entry_offset_(unzGetOffset64(directory_->zip.get())),
+          range_{.packed_bytes = entry.compressed_size,
+                 .unpacked_bytes = entry.uncompressed_size,
+                 .crc = static_cast<std::uint32_t>(entry.crc),
+                 .deflated = entry.compression_method == Z_DEFLATED} {}
+
+    [[nodiscard]] std::uint64_t size() const override { return range_.unpacked_bytes; }
+
+    void read(std::uint64_t offset, std::span<std::uint8_t> into) const override {
+        located().read(offset, into);
+    }
+
+private:
+    const ByteSource& located() const {
+        const std::scoped_lock lock(directory_->mutex);
+        if (packed_) return *packed_;
+        void* zip = directory_->zip.get();
+        require_ok(unzSetOffset64(zip, entry_offset_));
+        require_ok(unzOpenCurrentFile2(zip, nullptr, nullptr, 1));
+        PackedRange range = range_;
+        range.offset = unzGetCurrentFileZStreamPos64(zip);
+        unzCloseCurrentFile(zip);
+        packed_ = packed_source(directory_->archive, range);
+        return *packed_;
+    }
+
+    std::shared_ptr<Directory> directory_;
+    std::uint64_t entry_offset_;
+    PackedRange range_;
+    mutable std::shared_ptr<const ByteSource> packed_;
+};
+
 }  // namespace
 
-std::vector<InputFile> list_zip(const std::shared_ptr<const ByteSource>& archive) {
-    SourceCursor cursor{buffered_source(archive, 1024)};
-    zlib_filefunc64_def callbacks = callbacks_for(cursor);
-    callbacks.zread_file = [](void* self, void*, void* into, uLong count) -> uLong {
-        return static_cast<SourceCursor*>(self)->read(into, count);
-    };
-    const std::unique_ptr<void, int (*)(void*)> zip(unzOpen2_64("", &callbacks), unzClose);
+std::vector<InputFile> list_zip(const std::shared_ptr<const ByteSource>& archive,
+                                std::size_t most_files) {
+    const auto directory = std::make_shared<Directory>(archive);
+    void* zip = directory->zip.get();
     unz_global_info64 contents{};
-    require_ok(unzGetGlobalInfo64(zip.get(), &contents));
-    if (contents.number_entry > limits::zip_entries) {
-        throw InputError(fmt::format("The .zip is beyond the limit of {} files. Unpack it first.",
-                                     limits::zip_entries));
+    require_ok(unzGetGlobalInfo64(zip, &contents));
+    if (contents.number_entry > most_files) {
+        throw InputError(
+            fmt::format("The .zip is beyond the limit of {} files. Unpack it first.", most_files));
     }
     std::vector<InputFile> files;
     std::string name(0x10000, '\0');
     for (std::uint64_t index = 0; index < contents.number_entry; ++index) {
-        require_ok(index == 0 ? unzGoToFirstFile(zip.get()) : unzGoToNextFile(zip.get()));
+        require_ok(index == 0 ? unzGoToFirstFile(zip) : unzGoToNextFile(zip));
         unz_file_info64 entry{};
-        require_ok(unzGetCurrentFileInfo64(zip.get(), &entry, name.data(), name.size(), nullptr, 0,
-                                           nullptr, 0));
+        require_ok(
+            unzGetCurrentFileInfo64(zip, &entry, name.data(), name.size(), nullptr, 0, nullptr, 0));
         std::string path = to_utf8(name.c_str());
         std::ranges::replace(path, '\\', '/');
         if (path.empty() || path.back() == '/') continue;
         require_supported(entry);
-        require_ok(unzOpenCurrentFile2(zip.get(), nullptr, nullptr, 1));
-        const PackedRange range{.offset = unzGetCurrentFileZStreamPos64(zip.get()),
-                                .packed_bytes = entry.compressed_size,
-                                .unpacked_bytes = entry.uncompressed_size,
-                                .crc = static_cast<std::uint32_t>(entry.crc),
-                                .deflated = entry.compression_method == Z_DEFLATED};
-        unzCloseCurrentFile(zip.get());
-        files.push_back(
-            {std::move(path), packed_source(archive, range), InputFile::Role::in_folder});
+        files.push_back({std::move(path), std::make_shared<Member>(directory, entry),
+                         InputFile::Role::in_folder});
     }
     return files;
 }

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "formats/byte_source.hpp"
+#include "formats/limits.hpp"
 
 namespace ezmap {
 
 /// The files in an archive, by their paths within it. Each is unpacked only as far as it is read,
 /// and checked against its checksum when it is read whole. Throws InputError.
-std::vector<InputFile> list_zip(const std::shared_ptr<const ByteSource>& archive);
+std::vector<InputFile> list_zip(const std::shared_ptr<const ByteSource>& archive,
+                                std::size_t most_files = limits::zip_entries);
 
 struct ZipMember {
     std::string path;

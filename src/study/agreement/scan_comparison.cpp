@@ -22,10 +22,10 @@ std::ptrdiff_t rank_of(Kind kind) {
 std::string fault_of(const Study& study, const StudyScan& scan, const std::string& name,
                      const Quantity& quantity, bool include_lower_bounds) {
     const NamedGrading* grading = scan.find(name);
-    if (!grading || grading->partial) return fmt::format("there is no grading \"{}\"", name);
-    const Measurements& measured = study.measurements(scan.id, grading->id);
-    if (!(measured.*quantity.value)) return fmt::format("\"{}\" gives no such measurement", name);
-    if (measured.is_lower_bound(quantity.value) && !include_lower_bounds) {
+    if (!grading || !grading->is_kept()) return fmt::format("there is no grading \"{}\"", name);
+    const Measurements& measured = study.numbers(scan.id, grading->id);
+    if (!quantity.of(measured)) return fmt::format("\"{}\" gives no such measurement", name);
+    if (quantity.is_lower_bound(measured) && !include_lower_bounds) {
         return "the EZ reaches the scan's edge (≥)";
     }
     return {};
@@ -45,12 +45,12 @@ void add_notes(Comparison& comparison, const Study& study, const GradingsToCompa
             if (scan.info.simulated) note("Simulated eyes are among these scans.");
             for (const auto& [one, other] :
                  {std::pair(method, reference), std::pair(reference, method)}) {
-                if (one->grading.origin.kind == Kind::device) {
+                if (one->origin.kind == Kind::device) {
                     note(fmt::format(
                         "\"{}\" is the device's automatic lines, which run on where no EZ is left.",
                         one->record.name));
                 }
-                if (one->record.based_on == other->record.name) {
+                if (one->parent == other->uid) {
                     note(
                         fmt::format("\"{}\" began as a copy of \"{}\", so they agree better than "
                                     "independent gradings would.",
@@ -65,10 +65,11 @@ void add_notes(Comparison& comparison, const Study& study, const GradingsToCompa
 
 std::vector<GradingSet> grading_sets(const Study& study) {
     std::vector<GradingSet> sets;
-    for (const StudyScan& scan : study.scans()) {
+    for (const ScanId id : scans_in_order(study)) {
+        const StudyScan& scan = study.scan(id);
         for (const NamedGrading& named : scan.gradings) {
-            if (named.partial) continue;
-            const Kind kind = named.grading.origin.kind;
+            if (!named.is_kept()) continue;
+            const Kind kind = named.origin.kind;
             auto set = std::ranges::find(sets, named.record.name, &GradingSet::name);
             if (set == sets.end()) set = sets.insert(set, {named.record.name, kind});
             if (rank_of(kind) > rank_of(set->kind)) set->kind = kind;
@@ -91,11 +92,34 @@ GradingsToCompare default_gradings_to_compare(const Study& study) {
     return choice;
 }
 
-std::string scan_title(const Study& study, const StudyScan& scan) {
-    std::string title = study.patient(scan.patient).name();
-    if (scan.info.eye != Eye::unknown) title.append(" ").append(name_of(scan.info.eye));
-    if (scan.info.date) title += " " + iso_text(*scan.info.date);
-    return title;
+GradingsToCompare planned_gradings(const Study& study) {
+    GradingsToCompare choice = study.agreement_plan().gradings;
+    const auto sets = grading_sets(study);
+    const auto is_gone = [&](const std::string& name) {
+        return std::ranges::count(sets, name, &GradingSet::name) == 0;
+    };
+    std::erase_if(choice.methods, is_gone);
+    if (!find_quantity(choice.quantity_key)) choice.quantity_key = GradingsToCompare().quantity_key;
+    if (is_gone(choice.reference)) {
+        GradingsToCompare usual = default_gradings_to_compare(study);
+        choice.reference = std::move(usual.reference);
+        choice.methods = std::move(usual.methods);
+    }
+    return choice;
+}
+
+bool prepare_comparison(const Study& study, ScanId scan, const GradingsToCompare& choice) {
+    bool ready = true;
+    for (const NamedGrading& grading : study.scan(scan).gradings) {
+        const std::string& name = grading.record.name;
+        if (name != choice.reference && std::ranges::count(choice.methods, name) == 0) continue;
+        if (!study.fetch_numbers(scan, grading.id)) {
+            ready = false;
+        } else if (grading.is_kept()) {
+            std::ignore = study.sector_fields(scan, grading.id);
+        }
+    }
+    return ready;
 }
 
 Comparison compare_gradings(const Study& study, const GradingsToCompare& choice) {
@@ -104,7 +128,8 @@ Comparison compare_gradings(const Study& study, const GradingsToCompare& choice)
                           choice.reference};
     for (const std::string& name : choice.methods) {
         ComparedMethod method{name};
-        for (const StudyScan& scan : study.scans()) {
+        for (const ScanId id : scans_in_order(study)) {
+            const StudyScan& scan = study.scan(id);
             std::string fault =
                 fault_of(study, scan, choice.reference, quantity, choice.include_lower_bounds);
             if (fault.empty())
@@ -118,8 +143,7 @@ Comparison compare_gradings(const Study& study, const GradingsToCompare& choice)
             method.items.push_back({
                 .name = scan_title(study, scan),
                 .key = static_cast<std::size_t>(scan.id),
-                .values = {*(a.*quantity.value), *(b.*quantity.value),
-                           static_cast<int>(scan.patient)},
+                .values = {*quantity.of(a), *quantity.of(b), static_cast<int>(scan.patient)},
                 .a_sd = comparison.is_area() ? a.ez_area_sd_mm2 : std::nullopt,
                 .dice = dice(a.map, b.map),
                 .reference_area_mm2 = b.ez_area_mm2,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <set>
 #include <utility>
 
@@ -22,22 +23,29 @@ constexpr double notable_fraction = 0.01;
 SeriesKind area_over_time(NoiseBand noise) { return {"EZ area", "mm²", true, noise}; }
 
 const Measurements& measurements_of(const Study& study, const Visit& visit) {
-    return study.measurements(visit.scan, study.scan(visit.scan).shown);
+    return study.measurements(visit.scan, study.scan(visit.scan).of_record);
 }
 
-std::string reason_to_leave_out(const Study& study, const Visit& visit,
-                                const FollowUpOptions& options) {
-    const NamedGrading* shown = study.scan(visit.scan).shown_grading();
-    if (!shown || shown->partial) return "it has not been analysed yet";
+std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseline,
+                                const Visit& visit, const RatePlan& plan) {
+    const StudyScan& scan = study.scan(visit.scan);
+    if (scan.left_out) {
+        return scan.left_out->empty() ? "it is unticked"
+                                      : "it is unticked (" + *scan.left_out + ")";
+    }
+    if (scan.record_disputed) return "its grading of record is yet to be chosen";
+    if (!scan.grading_of_record()) return "it has no grading of record";
+    if (scan.entered_disputed) return "the files disagree on its scale, eye or date";
     const Measurements& measured = measurements_of(study, visit);
     if (!visit.placement || !measured.ez_area_mm2) return "it gives no area";
-    if (options.unticked.contains(visit.scan)) return "it is unticked";
     if (!visit.date) return "it has no date";
-    if (shown->grading.origin.kind == Kind::device)
+    if (scan.grading_of_record()->origin.kind == Kind::device)
         return "the device's automatic lines are no measure of EZ area";
+    if (can_fit_vessels(study, *baseline, visit.scan))
+        return "its vessels are yet to be compared with the baseline's";
     if (visit.placement->is_mismatch())
         return "its vessels do not match the baseline's, so it may be another eye";
-    if (measured.has(Flag::ez_reaches_edge) && !options.include_lower_bounds)
+    if (measured.has(Flag::ez_reaches_edge) && !plan.include_lower_bounds)
         return "its EZ reaches the scan's edge (≥)";
     return {};
 }
@@ -65,7 +73,11 @@ std::vector<std::string> flags_of(const Study& study, ScanId baseline, const Vis
                 "Without its angle or vessels, its scale cannot be checked against the "
                 "baseline's.");
         }
-        if (info.eye == Eye::unknown)
+        if (awaits_vessel_fit(study, baseline, visit.scan) && !placement.is_mismatch()) {
+            flags.emplace_back(
+                "Its vessels have not been compared with the baseline's, so it may be another eye. "
+                "Open both scans' files.");
+        } else if (info.eye == Eye::unknown)
             flags.emplace_back("Nothing shows that it is the same eye as the baseline.");
         if (ScanGeometry(first).has_orientation() != ScanGeometry(info).has_orientation()) {
             flags.emplace_back(
@@ -97,8 +109,8 @@ void list_visits(FollowUp& result, const Study& study) {
             earlier > 0) {
             visit.title += fmt::format(" ({})", earlier + 1);
         }
-        if (const NamedGrading* shown = scan.shown_grading(); shown && !shown->partial) {
-            visit.grading = shown->record.name;
+        if (const NamedGrading* grading = scan.grading_of_record()) {
+            visit.grading = grading->record.name;
             visit.measured_text =
                 value_text(*find_quantity("ez_area_mm2"), measurements_of(study, visit));
         }
@@ -136,6 +148,8 @@ void compare_like_with_like(FollowUp& result, const Study& study) {
             *measurements_of(study, visit).ez_area_mm2 * std::pow(visit.placement->scale, 2) * part;
         result.series.observations.push_back(
             {years_since_1970(*visit.date), *visit.compared_area_mm2});
+        std::vector<std::string>& gradings = result.series.gradings;
+        if (std::ranges::count(gradings, visit.grading) == 0) gradings.push_back(visit.grading);
     }
 }
 
@@ -144,10 +158,10 @@ bool mixes_graders(const FollowUp& result, const Study& study) {
     // An unnamed reader may be any of the named ones.
     std::set<std::string> named_readers;
     for (const Visit* visit : result.compared_visits()) {
-        const NamedGrading& shown = *study.scan(visit->scan).shown_grading();
-        const GradingOrigin& origin = shown.grading.origin;
+        const NamedGrading& grading = *study.scan(visit->scan).grading_of_record();
+        const GradingOrigin& origin = grading.origin;
         methods.emplace(origin.kind, origin.kind == Kind::model ? origin.model_hash : "");
-        const std::string reader = reader_key(shown.record.made.reader);
+        const std::string reader = reader_key(grading.record.made.reader);
         if (origin.kind == Kind::reader && !reader.empty()) named_readers.insert(reader);
     }
     return methods.size() > 1 || named_readers.size() > 1;
@@ -163,9 +177,13 @@ std::vector<const Visit*> FollowUp::compared_visits() const {
     return used;
 }
 
-FollowUp follow_eye(const Study& study, EyeId eye, const FollowUpOptions& options) {
+FollowUp follow_eye(const Study& study, EyeId eye) {
+    return follow_eye(study, eye, study.rate_plan());
+}
+
+FollowUp follow_eye(const Study& study, EyeId eye, const RatePlan& plan) {
     FollowUp result{.eye = eye,
-                    .kind = area_over_time(options.noise),
+                    .kind = area_over_time(plan.noise),
                     .series = {eye_title(study, eye), static_cast<int>(eye.patient)}};
     list_visits(result, study);
     const auto placeable = placeable_visits(study, eye);
@@ -174,18 +192,20 @@ FollowUp follow_eye(const Study& study, EyeId eye, const FollowUpOptions& option
         result.fovea_mm = fovea_mm(study, placeable.front());
     }
 
+    // Copies, as the study keeps only so many unpacked.
+    std::deque<EzMap> ez_maps;
     std::vector<PlacedMap> maps;
     for (Visit& visit : result.visits) {
         if (std::ranges::find(placeable, visit.scan) != placeable.end()) {
             visit.placement = place_visit(study, *result.baseline, visit.scan);
             visit.flags = flags_of(study, *result.baseline, visit);
             maps.push_back({ScanGeometry(study.scan(visit.scan).info),
-                            &measurements_of(study, visit).map,
+                            &ez_maps.emplace_back(measurements_of(study, visit).map),
                             visit.placement->baseline_from_visit});
             visit.outline_mm = outline_mm(maps.back());
             visit.field_mm = maps.back().field_mm();
         }
-        visit.left_out = reason_to_leave_out(study, visit, options);
+        visit.left_out = reason_to_leave_out(study, result.baseline, visit, plan);
         if (!visit.left_out.empty()) result.left_out.add(visit.title, visit.left_out);
     }
     result.grid = CommonGrid::covering(maps);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -11,17 +10,11 @@
 
 namespace ezmap {
 
-struct FollowUpOptions {
-    NoiseBand noise;
-    bool include_lower_bounds = false;
-    std::set<ScanId> unticked;  ///< Visits that the user leaves out.
-};
-
 struct Visit {
     ScanId scan{};
     std::string title;  ///< Its date, with a number if the date has several scans.
     std::optional<Date> date;
-    std::string grading;
+    std::string grading;        ///< The name of the one of record.
     std::string measured_text;  ///< The scan's own area, as in "≥ 24.63 mm²".
 
     std::optional<Placement> placement;  ///< Empty if it has no area or no grading.
@@ -54,7 +47,10 @@ struct FollowUp {
     [[nodiscard]] std::vector<const Visit*> compared_visits() const;
 };
 
-FollowUp follow_eye(const Study& study, EyeId eye, const FollowUpOptions& options = {});
+/// From each visit's grading of record, by the study's plan or by another. Fit the vessels first: a
+/// visit that `can_fit_vessels` is left out until then.
+FollowUp follow_eye(const Study& study, EyeId eye);
+FollowUp follow_eye(const Study& study, EyeId eye, const RatePlan& plan);
 
 /// What a cohort needs of a follow-up, without its maps.
 struct FollowedEye {

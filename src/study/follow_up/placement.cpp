@@ -1,10 +1,12 @@
 #include "study/follow_up/placement.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "measure/measurements.hpp"
 #include "scan/geometry.hpp"
+#include "study/listing.hpp"
+#include "study/parts.hpp"
 
 namespace ezmap {
 namespace {
@@ -23,8 +25,7 @@ Affine present_from_as_read(const StudyScan& scan) {
 }
 
 bool is_placeable(const StudyScan& scan) {
-    const NamedGrading* shown = scan.shown_grading();
-    return shown && !shown->partial && ScanGeometry(scan.info).has_area();
+    return scan.grading_of_record() && ScanGeometry(scan.info).has_area();
 }
 
 // The device's mm per degree follow its focus, and an eye's do not.
@@ -34,34 +35,88 @@ std::optional<double> scale_by_angle(const ScanInfo& baseline, const ScanInfo& v
     return at_baseline && at_visit ? std::optional(*at_baseline / *at_visit) : std::nullopt;
 }
 
-// Follows alignments that were made before an earlier visit arrived and became the baseline.
-std::optional<Affine> stored_place(const Study& study, ScanId baseline, ScanId visit) {
-    Affine place;
-    std::set<ScanId> passed;
-    while (visit != baseline) {
-        const StudyScan& scan = study.scan(visit);
-        const auto& alignment = scan.alignment;
-        if (!alignment || alignment->basis == Basis::fovea || !passed.insert(visit).second)
-            return std::nullopt;
-        const StudyScan* target = study.find(alignment->baseline);
-        if (!target || !is_placeable(*target)) return std::nullopt;
-        place = compose(compose(present_from_as_read(*target), alignment->baseline_from_scan),
-                        compose(present_from_as_read(scan).inverse(), place));
-        visit = target->id;
-    }
+bool is_sound(const Affine& place) {
     const double area = place.x_axis.x * place.y_axis.y - place.x_axis.y * place.y_axis.x;
     constexpr double farthest_mm = 100;
-    const bool is_sound = std::abs(area) > 0.01 && length(place.x_axis) < 10 &&
-                          length(place.y_axis) < 10 && length(place.origin) < farthest_mm;
-    return is_sound ? std::optional(place) : std::nullopt;
+    return std::abs(area) > 0.01 && length(place.x_axis) < 10 && length(place.y_axis) < 10 &&
+           length(place.origin) < farthest_mm;
+}
+
+/// What is stored of how one visit lies on another. Its `baseline` is `to`.
+struct Link {
+    ScanId from{};
+    ScanId to{};
+    Alignment alignment;
+};
+
+/// Both ways, so that they still hold once the baseline is another. Those by hand come first.
+std::vector<Link> links_around(const Study& study, const StudyScan& member) {
+    std::map<Uid, ScanId> visits;
+    const std::vector<ScanId> ids = study.visits(member.patient, member.info.eye);
+    for (const ScanId id : ids) visits[study.scan(id).uid] = id;
+    std::vector<Link> links;
+    const auto add = [&](ScanId from, Alignment alignment) {
+        const auto to = visits.find(alignment.baseline);
+        if (to == visits.end() || !is_sound(alignment.baseline_from_scan)) return false;
+        links.push_back({from, to->second, alignment});
+        alignment.baseline_from_scan = alignment.baseline_from_scan.inverse();
+        links.push_back({to->second, from, alignment});
+        return true;
+    };
+    for (const ScanId id : ids) {
+        const StudyScan& scan = study.scan(id);
+        if (scan.aligned_by_hand && add(id, *scan.aligned_by_hand)) continue;
+        for (const Alignment& fit : scan.vessel_fits) add(id, fit);
+    }
+    std::ranges::stable_partition(
+        links, [](const Link& link) { return link.alignment.basis == Basis::manual; });
+    return links;
+}
+
+/// Every visit that is linked to `start` by matches or by hand, and where `start` lies on it.
+std::map<ScanId, Alignment> reach_of(ScanId start, const std::vector<Link>& links) {
+    std::map<ScanId, Alignment> reached{{start, {.basis = Basis::vessels}}};
+    std::vector<ScanId> order{start};
+    for (std::size_t next = 0; next < order.size(); ++next) {
+        for (const Link& link : links) {
+            if (link.from != order[next] || link.alignment.basis == Basis::fovea) continue;
+            Alignment place = reached.at(link.from);
+            place.baseline_from_scan =
+                compose(link.alignment.baseline_from_scan, place.baseline_from_scan);
+            if (link.alignment.basis == Basis::manual) place.basis = Basis::manual;
+            if (link.from == start) place.fit = link.alignment.fit;
+            if (reached.emplace(link.to, place).second) order.push_back(link.to);
+        }
+    }
+    return reached;
+}
+
+/// Between the scans as read. Its basis is `fovea` if the two are known not to match.
+std::optional<Alignment> stored_place(const Study& study, ScanId baseline, ScanId visit) {
+    const std::vector<Link> links = links_around(study, study.scan(visit));
+    const auto from_visit = reach_of(visit, links);
+    const auto found = from_visit.find(baseline);
+    const bool is_linked = found != from_visit.end() && is_sound(found->second.baseline_from_scan);
+    if (is_linked && found->second.basis == Basis::manual) return found->second;
+    const auto from_baseline = reach_of(baseline, links);
+    for (const Link& link : links) {
+        const bool bears_on_them =
+            is_linked ? link.from == visit && link.to == baseline
+                      : from_visit.contains(link.from) && from_baseline.contains(link.to);
+        if (bears_on_them && link.alignment.basis == Basis::fovea) return link.alignment;
+    }
+    return is_linked ? std::optional(found->second) : std::nullopt;
 }
 
 }  // namespace
 
 std::vector<EyeId> eyes_of(const Study& study) {
-    std::set<EyeId> eyes;
-    for (const StudyScan& scan : study.scans()) eyes.insert({scan.patient, scan.info.eye});
-    return {eyes.begin(), eyes.end()};
+    std::vector<EyeId> eyes;
+    for (const ScanId id : scans_in_order(study)) {
+        const EyeId eye{study.scan(id).patient, study.scan(id).info.eye};
+        if (eyes.empty() || eyes.back() != eye) eyes.push_back(eye);
+    }
+    return eyes;
 }
 
 std::string eye_title(const Study& study, EyeId eye) {
@@ -73,6 +128,10 @@ std::string eye_title(const Study& study, EyeId eye) {
 std::vector<ScanId> placeable_visits(const Study& study, EyeId eye) {
     auto visits = study.visits(eye.patient, eye.eye);
     std::erase_if(visits, [&](ScanId id) { return !is_placeable(study.scan(id)); });
+    const auto baseline = std::ranges::min_element(visits, {}, [&](ScanId id) {
+        return std::pair(study.scan(id).left_out.has_value(), !study.scan(id).is_baseline);
+    });
+    if (baseline != visits.end()) std::rotate(visits.begin(), baseline, baseline + 1);
     return visits;
 }
 
@@ -80,7 +139,7 @@ Point fovea_mm(const Study& study, ScanId scan) {
     const StudyScan& found = study.scan(scan);
     const ScanPoint centre{(found.info.bscans - 1) / 2.0, found.info.width / 2.0};
     return ScanGeometry(found.info)
-        .position_mm(study.measurements(scan, found.shown).fovea.value_or(centre));
+        .position_mm(study.numbers(scan, found.of_record).fovea.value_or(centre));
 }
 
 Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
@@ -91,18 +150,18 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
     const auto by_angle = scale_by_angle(first.info, scan.info);
 
     Placement placement;
-    if (const auto stored = stored_place(study, baseline, visit)) {
-        placement = {scan.alignment->basis, scan.alignment->fit, *stored,
-                     by_angle.value_or(magnification_of(*stored))};
+    const std::optional<Alignment> stored = stored_place(study, baseline, visit);
+    if (stored && stored->basis != Basis::fovea) {
+        const Affine place =
+            compose(compose(present_from_as_read(first), stored->baseline_from_scan),
+                    present_from_as_read(scan).inverse());
+        placement = {stored->basis, stored->fit, place, by_angle.value_or(magnification_of(place))};
     } else {
         placement.scale = by_angle.value_or(1);
         Affine& place = placement.baseline_from_visit;
         place = {{placement.scale, 0}, {0, placement.scale}, {}};
         place.origin = fovea_mm(study, baseline) - place(fovea_mm(study, visit));
-        if (scan.alignment && scan.alignment->baseline == baseline &&
-            scan.alignment->basis == Basis::fovea) {
-            placement.fit = scan.alignment->fit;
-        }
+        if (stored) placement.fit = stored->fit;
     }
     if (measured_again) placement.scale = 1;
     return placement;
@@ -112,15 +171,26 @@ bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
     const StudyScan& scan = study.scan(visit);
     if (visit == baseline || !scan.info.fundus_size_mm || !study.scan(baseline).info.fundus_size_mm)
         return false;
-    if (!scan.alignment) return true;
-    const bool is_users =
-        scan.alignment->basis == Basis::manual && stored_place(study, baseline, visit);
-    return scan.alignment->baseline != baseline && !is_users;
+    const Uid uid = study.scan(baseline).uid;
+    if (std::ranges::count(scan.vessel_fits, uid, &Alignment::baseline) > 0) return false;
+    const std::optional<Alignment> stored = stored_place(study, baseline, visit);
+    return !stored || stored->basis != Basis::manual;
 }
 
-std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit,
-                                              const Image& baseline_fundus,
-                                              const Image& visit_fundus) {
+bool can_fit_vessels(const Study& study, ScanId baseline, ScanId visit) {
+    const auto has_vessels = [&](ScanId id) {
+        return study.scan(id).kept.vessels && !study.scan(id).as_read.paths.empty();
+    };
+    return has_vessels(baseline) && has_vessels(visit) && awaits_vessel_fit(study, baseline, visit);
+}
+
+std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
+    const Part& first_vessels = study.scan(baseline).kept.vessels;
+    const Part& later_vessels = study.scan(visit).kept.vessels;
+    const bool has_first = study.fetch(first_vessels);
+    if (!study.fetch(later_vessels) || !has_first) return std::nullopt;
+    const Image baseline_fundus = unpack_vessels(*study.bytes_of(first_vessels));
+    const Image visit_fundus = unpack_vessels(*study.bytes_of(later_vessels));
     const ScanInfo& first = study.scan(baseline).as_read;
     const ScanInfo& later = study.scan(visit).as_read;
     const auto first_place = map_from_fundus_pixel(first, baseline_fundus);
@@ -131,18 +201,18 @@ std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baselin
 }
 
 void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselFit& fit) {
-    study.set_alignment(
-        visit, fit.matches()
-                   ? Alignment{baseline, fit.baseline_from_visit, Basis::vessels, fit.correlation}
-                   : Alignment{baseline, {}, Basis::fovea, fit.correlation});
+    const Uid uid = study.scan(baseline).uid;
+    study.note_vessel_fit(visit, fit.matches() ? Alignment{uid, fit.baseline_from_visit,
+                                                           Basis::vessels, fit.correlation}
+                                               : Alignment{uid, {}, Basis::fovea, fit.correlation});
 }
 
 void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of) {
     const std::vector<ScanId> visits = placeable_visits(study, eye);
     for (const ScanId visit : visits) {
-        if (!awaits_vessel_fit(study, visits.front(), visit)) continue;
-        auto aligner = start_vessel_fit(study, visits.front(), visit, fundus_of(visits.front()),
-                                        fundus_of(visit));
+        if (fundus_of && study.lacks_vessels(visit)) study.set_fundus(visit, fundus_of(visit));
+        if (!can_fit_vessels(study, visits.front(), visit)) continue;
+        auto aligner = start_vessel_fit(study, visits.front(), visit);
         if (aligner) store_vessel_fit(study, visits.front(), visit, aligner->finish());
     }
 }
@@ -153,7 +223,8 @@ void nudge_visit(Study& study, ScanId baseline, ScanId visit, Point shift_mm, do
                                  before.baseline_from_visit);
     const Affine as_read = compose(present_from_as_read(study.scan(baseline)).inverse(),
                                    compose(after, present_from_as_read(study.scan(visit))));
-    study.set_alignment(visit, Alignment{baseline, as_read, Basis::manual, before.fit});
+    study.align_by_hand(visit,
+                        Alignment{study.scan(baseline).uid, as_read, Basis::manual, before.fit});
 }
 
 }  // namespace ezmap

@@ -17,13 +17,14 @@ struct EyeId {
     friend auto operator<=>(const EyeId&, const EyeId&) = default;
 };
 
-/// Every eye that has a scan, by patient.
+/// Every eye that has a scan, by patient as people count.
 std::vector<EyeId> eyes_of(const Study& study);
 
 /// As in "P-3F2A OS". It holds no identity.
 std::string eye_title(const Study& study, EyeId eye);
 
-/// The eye's visits that have an area and a finished grading, by date. The first is its baseline.
+/// The eye's visits that have an area and a grading of record. The first is its baseline: of those
+/// not left out, the one chosen or else the earliest. The rest follow by date.
 std::vector<ScanId> placeable_visits(const Study& study, EyeId eye);
 
 struct Placement {
@@ -46,15 +47,17 @@ Point fovea_mm(const Study& study, ScanId scan);
 /// Whether the two's vessels are yet to be compared.
 bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit);
 
-/// Empty if either has no infrared image.
-std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit,
-                                              const Image& baseline_fundus,
-                                              const Image& visit_fundus);
+/// Whether that is so, and the study has the vessels of both: see `Study::set_fundus`.
+bool can_fit_vessels(const Study& study, ScanId baseline, ScanId visit);
+
+/// Needs `can_fit_vessels`. Empty while they are still being fetched.
+std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit);
 
 void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselFit& fit);
 
-/// All of that at once, for each visit that awaits it. `fundus_of` may give an empty image.
-void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of);
+/// All of that at once, for each visit that awaits it. `fundus_of` is asked for the scans that
+/// lack vessels, and may give an empty image.
+void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of = {});
 
 /// Moves the visit on the baseline, and turns it about the baseline's fovea. The alignment is then
 /// the user's own, even if nothing moved.

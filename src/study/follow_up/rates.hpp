@@ -15,6 +15,7 @@ struct EyeSeries {
     std::optional<int> patient;
     std::vector<Observation> observations;
     Progression fit;
+    std::vector<std::string> gradings;  ///< The names of those in the rate; none for a table.
 };
 
 /// What the series are of, and how to judge them.
