@@ -1,9 +1,12 @@
 // Study files and gradings.
 
+#include <fmt/format.h>
+
 #include "fuzz/targets.hpp"
 #include "measure/measurements.hpp"
 #include "study/fingerprint.hpp"
 #include "study/grading_files.hpp"
+#include "study/listing.hpp"
 #include "study/study_file.hpp"
 
 namespace ezmap::testing {
@@ -22,8 +25,11 @@ void read_study_file(Input input) {
     for (const StudyScan& scan : study.scans()) {
         for (const NamedGrading& grading : scan.gradings) {
             static_cast<void>(study.measurements(scan.id, grading.id));
+            static_cast<void>(study.content(scan.id, grading.id));
         }
     }
+    study.merge(read_study(file));
+    disputes(study);
 }
 
 std::vector<Bytes> study_seeds() {
@@ -34,25 +40,39 @@ std::vector<Bytes> study_seeds() {
         hashes.push_back(hash_of(pixels.bscans.back()));
     }
     Study study;
-    study.set_reader("A. Reader");
+    study.set_reader("Reader A");
     const ScanId id = study.add_scan(tiny().info);
     study.set_fingerprint(id, fingerprint_of(hashes));
     Grading grading = tiny().lines;
     grading.fovea = ScanPoint{1, 4};
     for (GradedBScan& bscan : grading.bscans) bscan.ez_probability.assign(8, 200);
-    study.add_grading(id, grading, {.signed_off = study.signature_now(), .review = Review{}});
+    const GradingId signed_off = study.sign_off(id, study.add_result(id, grading));
+    study.set_reader("Reader B");
+    study.review(id, signed_off, true, "");
+    study.set_fundus(id, tiny().fundus);
     study.set_entered_values(id, {.um_deep = 4, .eye = Eye::right, .axial_length_mm = 23});
+    study.set_rate_plan({.noise = {0.1}});
 
-    StudyWriter writer(study, true);
+    Packer file;
+    StudyWriter writer(study, true, [&](const Bytes& piece) { file.add_bytes(piece); });
     writer.add_images(id, pixels);
     writer.finish();
-    Packer file;
-    for (const Bytes& piece : writer.take_pieces()) file.add_bytes(piece);
     Files members;
     for (const InputFile& member : list_zip(memory_source(file.bytes))) {
         members.push_back({member.path, read_all(*member.bytes, 1 << 20)});
     }
-    return {bundled(members)};
+    const std::string format_1 = fmt::format(
+        R"({{"version":1,"patients":[{{"id":1,"pseudonym":"P-1","label":"a"}}],"scans":[{{"id":1,
+        "patient":1,"fingerprint":"1","info":{{"bscans":3,"width":8,"height":16}},"entered":{{}},
+        "alignment":null,"shown":1,"gradings":[{{"name":"a","based_on":"","fovea":null,"origin":
+        {{"kind":"reader"}},"made":{0},"masked":false,"signed_off":{0},"review":{{"by":{0}}},
+        "has_probability":false,"bscans_without_probability":[]}}]}}],"audit":[{{"by":{0},"scan":1,
+        "grading":"a","what":"Signed off"}}]}})",
+        R"({"reader":"a","time_s":1})");
+    return {bundled(members),
+            bundled({{std::string(study_manifest), {format_1.begin(), format_1.end()}},
+                     {"gradings/1/1.ez.npy", ez_npy(measure(tiny().info, tiny().lines).map)},
+                     {"gradings/1/1.lines.npy", lines_npy(tiny().lines)}})};
 }
 
 void read_gradings(Input input) {

@@ -7,6 +7,7 @@
 #include "study/agreement/column_guess.hpp"
 #include "study/agreement/scan_comparison.hpp"
 #include "study/agreement/table_comparison.hpp"
+#include "study/editor.hpp"
 #include "study/island.hpp"
 
 using namespace ezmap;
@@ -23,7 +24,15 @@ void add_grading(Study& study, ScanId scan, const std::string& name, Kind kind, 
     grading.origin.kind = kind;
     for (int bscan = 5; bscan < 5 + erased; ++bscan)
         std::ranges::fill(grading.bscans[bscan].ez, EzState::absent);
-    study.add_grading(scan, grading, {.name = name});
+    grading.origin.method = name;
+    if (kind != Kind::reader) {
+        study.rename_grading(scan, study.add_result(scan, grading), name);
+        return;
+    }
+    Editor editor(study);
+    editor.show(scan, study.begin_blank(scan, nullptr));
+    editor.apply(scan, "Drew", [&](Grading& blank) { blank = grading; });
+    study.rename_grading(scan, editor.shown(scan)->id, name);
 }
 
 /// The reader erases 1, 2 and 3 B-scans; the second model always 1.
@@ -87,10 +96,22 @@ TEST_CASE("Two methods' Dice are contrasted by size, and their mean has error ba
     CHECK_THAT(*comparison.methods[0].items[0].a_sd, WithinAbs(0.0707107, 1e-7));
 }
 
+TEST_CASE("Agreement's choices are saved, and fall back where a grading has gone") {
+    Study study;
+    const ScanId scan = test::add_island(study);
+    add_grading(study, scan, "second", Kind::model, 1);
+    add_grading(study, scan, "reader", Kind::reader, 2);
+    const AgreementPlan plan{{{"reader"}, "second", "ez_max_width_um"}, true, false, false};
+    study.set_agreement_plan(plan);
+    CHECK(test::reopened(study).agreement_plan() == plan);
+    CHECK(planned_gradings(study) == plan.gradings);
+    study.rename_grading(scan, study.scan(scan).find("second")->id, "other");
+    CHECK(planned_gradings(study) == GradingsToCompare{{"Automatic"}, "reader", "ez_max_width_um"});
+}
+
 TEST_CASE("A scan whose EZ reaches the edge is left out and counted, unless it is asked for") {
     Study study = three_graded_scans();
-    const StudyScan& first = study.scans().front();
-    study.change_grading(first.id, first.find("reader")->id, [](Grading& grading) {
+    Editor(study).apply(study.scans().front().id, "Widened", [](Grading& grading) {
         std::ranges::fill(grading.bscans[10].ez, EzState::present);
     });
     const ComparedMethod method = compare_gradings(study, {{"model"}, "reader"}).methods[0];

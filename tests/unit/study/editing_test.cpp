@@ -5,9 +5,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "measure/quantities.hpp"
 #include "study/island.hpp"
+#include "study/listing.hpp"
 #include "study/random_edits.hpp"
-#include "study/readers.hpp"
 #include "study/review_order.hpp"
 #include "study/snap.hpp"
 
@@ -22,10 +23,11 @@ struct Desk {
     Editor editor{study};
     Tools tools{editor};
 
-    [[nodiscard]] double area() const { return *measured(study, scan).ez_area_mm2; }
-    [[nodiscard]] const GradedBScan& bscan(int index) const {
-        return shown(study, scan).grading.bscans[index];
-    }
+    [[nodiscard]] GradingId shown() const { return editor.shown(scan)->id; }
+    [[nodiscard]] const Grading& content() const { return study.content(scan, shown()); }
+    [[nodiscard]] const Measurements& numbers() const { return study.measurements(scan, shown()); }
+    [[nodiscard]] double area() const { return *numbers().ez_area_mm2; }
+    [[nodiscard]] const GradedBScan& bscan(int index) const { return content().bscans[index]; }
     [[nodiscard]] std::vector<Columns> ez(int index) const {
         return stretches_of(bscan(index).ez, EzState::present);
     }
@@ -60,7 +62,7 @@ bool lines_are_ordered(const Grading& grading) {
 }  // namespace
 
 TEST_CASE_METHOD(Desk, "Dragging an end corrects a copy, and the automatic result stays") {
-    const GradingId automatic = study.scan(scan).shown;
+    const GradingId automatic = shown();
     CHECK_FALSE(tools.claims(scan, on_bscan(10, 100)));
     stroke(Tool::ends, {on_bscan(10, 151), on_bscan(10, 61), on_bscan(10, 171)});
 
@@ -68,9 +70,12 @@ TEST_CASE_METHOD(Desk, "Dragging an end corrects a copy, and the automatic resul
     CHECK(area() == Approx(1.12));
     CHECK(bscan(10).line(Line::ez)[100] == 80);
     CHECK(bscan(10).line(Line::ez)[169] == 80);
-    CHECK(study.grading(scan, automatic).grading == square_island(true));
-    CHECK(shown(study, scan).record.based_on == "Automatic");
-    CHECK(study.audit().back().what == "Moved an end of the EZ in B-scan 11");
+    CHECK(study.content(scan, automatic) == square_island(true));
+    CHECK(of_record(study, scan).record.based_on == "Automatic");
+    CHECK(change_text(study.audit().end()[-2]) ==
+          "Moved an end of the EZ in B-scan 11: 1.10 mm² → 1.12 mm²");
+    CHECK(change_text(study.audit().back()) ==
+          "Became the grading of record: Automatic → Corrected");
     CHECK(study.has_unsaved_work());
 
     CHECK(editor.undo(scan) == 10);
@@ -99,12 +104,12 @@ TEST_CASE_METHOD(Desk, "Numbers follow a stroke, and cancelling it leaves no tra
 }
 
 TEST_CASE_METHOD(Desk, "An empty edit changes no number") {
-    const Measurements before = measured(study, scan);
+    const Measurements before = numbers();
     REQUIRE(*before.ez_area_excluded_mm2 > 0);
     stroke(Tool::present, {on_bscan(10, 20)});
     CHECK(study.scan(scan).gradings.size() == 1);
-    add_copy(study, scan, study.scan(scan).shown);
-    CHECK(measured(study, scan) == before);
+    editor.show(scan, study.begin_copy(scan, shown()));
+    CHECK(numbers() == before);
 }
 
 TEST_CASE_METHOD(Desk, "Ungradable A-scans inside the island are not loss") {
@@ -174,17 +179,17 @@ TEST_CASE_METHOD(Desk, "A click keeps or drops a whole region") {
     CHECK(area() == Approx(1.11));
     stroke(Tool::region, {on_bscan(7, 60)});
     CHECK(area() == Approx(0.01));
-    CHECK(*measured(study, scan).ez_area_excluded_mm2 == Approx(1.1));
+    CHECK(*numbers().ez_area_excluded_mm2 == Approx(1.1));
     stroke(Tool::region, {on_map(15, 149.5)});
-    CHECK(*measured(study, scan).os_thickness_um == Approx(24));
+    CHECK(*value_of("os_thickness_um", numbers()) == Approx(24));
     CHECK(area() == Approx(1.11));
 }
 
 TEST_CASE_METHOD(Desk, "Moving the fovea moves the widths through it") {
     stroke(Tool::fovea, {on_map(10, 100), on_map(19, 100)});
-    CHECK(measured(study, scan).ez_horizontal_um == 0);
+    CHECK(numbers().ez_horizontal_um == 0);
     editor.undo(scan);
-    CHECK(*measured(study, scan).ez_horizontal_um == Approx(1000));
+    CHECK(*numbers().ez_horizontal_um == Approx(1000));
 }
 
 TEST_CASE_METHOD(Desk, "Interpolation blends extent and line corrections between two B-scans") {
@@ -215,9 +220,9 @@ TEST_CASE_METHOD(Desk, "Interpolation never takes what is ungradable for loss") 
 }
 
 TEST_CASE_METHOD(Desk, "A scan can be graded from blank by keyboard alone") {
-    add_blank(study, scan, nullptr);
+    editor.show(scan, study.begin_blank(scan, nullptr));
     CHECK(area() == 0);
-    const std::vector<int> order = review_order(study, scan, ReviewOrder::from_fovea);
+    const std::vector<int> order = review_order(study, scan, shown(), ReviewOrder::from_fovea);
     REQUIRE(order.size() == 21);
     CHECK(std::vector{order[0], order[1], order[11], order[20]} == std::vector{10, 11, 9, 0});
 
@@ -230,28 +235,28 @@ TEST_CASE_METHOD(Desk, "A scan can be graded from blank by keyboard alone") {
     tools.mark_whole(scan, 15, EzState::absent);
     tools.interpolate_span(scan);
     CHECK(ez(13) == std::vector<Columns>{{80, 120}});
-    CHECK_FALSE(measured(study, scan).os_thickness_um);
+    CHECK_FALSE(value_of("os_thickness_um", numbers()));
 }
 
 TEST_CASE_METHOD(Desk, "Any sequence of edits, undone, restores the grading exactly") {
     std::mt19937 random(GENERATE(range(0, 20)));
-    random() % 4 == 0 ? add_blank(study, scan, nullptr)
-                      : add_copy(study, scan, study.scan(scan).shown);
-    std::vector<Grading> states{shown(study, scan).grading};
+    editor.show(scan, random() % 4 == 0 ? study.begin_blank(scan, nullptr)
+                                        : study.begin_copy(scan, shown()));
+    std::vector<Grading> states{content()};
     for (int step = 0; step < 50; ++step) {
         edit_at_random(tools, scan, random);
-        const Grading& now = shown(study, scan).grading;
+        const Grading& now = content();
         REQUIRE(lines_are_ordered(now));
         if (now != states.back()) states.push_back(now);
     }
     REQUIRE(states.size() > 10);
     for (std::size_t step = states.size() - 1; step > 0; --step) {
         editor.undo(scan);
-        REQUIRE(shown(study, scan).grading == states[step - 1]);
+        REQUIRE(content() == states[step - 1]);
     }
     CHECK_FALSE(editor.can_undo(scan));
     while (editor.can_redo(scan)) editor.redo(scan);
-    CHECK(shown(study, scan).grading == states.back());
+    CHECK(content() == states.back());
 }
 
 }  // namespace ezmap::test

@@ -1,14 +1,22 @@
 #include "study/follow_up/follow_up.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
-#include <map>
 
+#include "formats/catalog.hpp"
+#include "formats/codecs/picture.hpp"
+#include "formats/disk_files.hpp"
 #include "simulate/simulated_eye.hpp"
+#include "study/autosave.hpp"
+#include "study/editor.hpp"
 #include "study/island.hpp"
+#include "study/parts.hpp"
+#include "support/real_data.hpp"
 
 using namespace ezmap;
 using Catch::Matchers::ContainsSubstring;
@@ -20,21 +28,21 @@ namespace {
 /// Simulated visits of one patient, graded by their truth and aligned as the page aligns them.
 struct SimulatedVisits {
     Study study;
-    std::map<ScanId, Image> fundus;
 
     ScanId add(EyeRecipe recipe) {
         recipe.patient_id = "A-17";
         recipe.width = 384;
         const SimulatedEye eye(recipe);
         const ScanId id = study.add_scan(eye.info());
-        study.add_grading(id, eye.truth());
-        fundus[id] = eye.fundus();
+        study.set_fingerprint(id, fmt::format("{} {}", recipe.seed, recipe.date.year));
+        study.add_result(id, eye.truth());
+        study.set_fundus(id, eye.fundus());
         return id;
     }
 
     FollowUp follow() {
         const EyeId eye = eyes_of(study).at(0);
-        fit_all_vessels(study, eye, [&](ScanId scan) { return fundus.at(scan); });
+        fit_all_vessels(study, eye);
         return follow_eye(study, eye);
     }
 };
@@ -48,7 +56,8 @@ ScanId add_visit(Study& study, std::optional<int> year, Change change) {
     Grading grading = test::square_island();
     change(info, grading);
     const ScanId id = study.add_scan(info);
-    study.add_grading(id, grading);
+    study.set_fingerprint(id, std::to_string(year.value_or(0)));
+    study.add_result(id, grading);
     return id;
 }
 
@@ -63,9 +72,9 @@ auto with_bscans(int first, int end, EzState state) {
     };
 }
 
-FollowUp follow(const Study& study, const FollowUpOptions& options = {}) {
-    return follow_eye(study, eyes_of(study).at(0), options);
-}
+FollowUp follow(const Study& study) { return follow_eye(study, eyes_of(study).at(0)); }
+
+double slope_of(const FollowUp& eye) { return eye.series.fit.slope_per_year().value().value; }
 
 std::string joined(const std::vector<std::string>& sentences) {
     std::string text;
@@ -155,7 +164,7 @@ TEST_CASE("Without infrared images visits meet at the fovea, and can be nudged")
     CHECK(alignment_text(eye, eye.visits[1]) == "on the fovea");
     CHECK_THAT(change_between(eye, eye.visits[0], eye.visits[1]).lost_mm2, WithinAbs(0.1, 0.002));
     CHECK(change_name(eye.kind, eye.series.fit) == "within_noise");
-    const FollowUp strict = follow(study, {.noise = {0.01}});
+    const FollowUp strict = follow_eye(study, eye.eye, {.noise = {0.01}});
     CHECK(change_name(strict.kind, strict.series.fit) == "loss");
 
     nudge_visit(study, first, later, {0.2, 0}, 0);
@@ -175,7 +184,8 @@ TEST_CASE("Visits that cannot give a rate are left out, each with its reason") {
         grading.origin.kind = GradingOrigin::Kind::device;
     });
     add_visit(study, std::nullopt);
-    const FollowUp eye = follow(study, {.unticked = {unticked}});
+    study.set_left_out(unticked, "");
+    const FollowUp eye = follow(study);
     REQUIRE(eye.visits.size() == 5);
     CHECK(eye.visits[0].left_out.empty());
     CHECK_THAT(eye.visits[1].left_out, ContainsSubstring("unticked"));
@@ -183,7 +193,7 @@ TEST_CASE("Visits that cannot give a rate are left out, each with its reason") {
     CHECK_THAT(eye.visits[3].left_out, ContainsSubstring("device"));
     CHECK_THAT(eye.visits[4].left_out, ContainsSubstring("no date"));
     CHECK_THAT(verdict_text(eye.kind, eye.series.fit), ContainsSubstring("two dates"));
-    CHECK(follow(study, {.include_lower_bounds = true}).compared_visits().size() == 3);
+    CHECK(follow_eye(study, eye.eye, {.include_lower_bounds = true}).compared_visits().size() == 3);
 }
 
 TEST_CASE("Once a baseline of another eye is moved away, the rest are aligned again") {
@@ -192,7 +202,12 @@ TEST_CASE("Once a baseline of another eye is moved away, the rest are aligned ag
     visits.add({.seed = 5, .ez_area_mm2 = 8, .date = {2018, 6, 1}});
     visits.add({.seed = 5, .ez_area_mm2 = 6, .date = {2020, 6, 1}});
     CHECK(visits.follow().compared_visits().size() == 1);
-    visits.study.regroup(other, std::nullopt);
+    SECTION("to another patient") {
+        visits.study.regroup(other, std::nullopt);
+        visits.study.remove_scan(other);
+    }
+    SECTION("by unticking it") { visits.study.set_left_out(other, "Misfiled"); }
+    SECTION("by choosing another") { visits.study.set_baseline(visits.study.scans()[2].id, true); }
     CHECK_THAT(visits.follow().series.fit.slope_per_year()->value, WithinAbs(-1, 0.02));
 }
 
@@ -207,15 +222,13 @@ TEST_CASE("visits that different readers graded are flagged") {
         Study study;
         int year = 2020;
         for (const std::string& reader : readers) {
-            const ScanId scan = add_visit(study, ++year, [](ScanInfo&, Grading& grading) {
-                grading.origin.kind = GradingOrigin::Kind::reader;
-            });
-            study.set_record(scan, study.scan(scan).shown, {.name = "Own", .made = {reader}});
+            study.set_reader(reader);
+            test::erase_bscan(study, add_visit(study, ++year), 5);
         }
         return joined(follow(study).notes);
     };
-    CHECK(notes_for({"Ada", "", "ada"}).empty());
-    CHECK_THAT(notes_for({"Ada", "", "Ben"}), ContainsSubstring("same method or reader"));
+    CHECK(notes_for({"Reader A", "", "reader a"}).empty());
+    CHECK_THAT(notes_for({"Reader A", "", "Reader B"}), ContainsSubstring("same method or reader"));
 }
 
 TEST_CASE("a cohort's mean says that simulated eyes are in it") {
@@ -224,8 +237,103 @@ TEST_CASE("a cohort's mean says that simulated eyes are in it") {
     add_visit(study, 2022);
     const FollowedEye real = without_maps(follow(study));
     add_visit(study, 2024, [](ScanInfo& info, Grading&) { info.simulated = true; });
-    const FollowedEye simulated = without_maps(follow_eye(study, eyes_of(study).back()));
+    const EyeId last{study.scans().back().patient, Eye::right};
+    const FollowedEye simulated = without_maps(follow_eye(study, last));
     CHECK_THAT(joined(cohort_of_eyes({real}, {}).notes), !ContainsSubstring("simulated"));
     CHECK_THAT(joined(cohort_of_eyes({real, simulated}, {}).notes),
                ContainsSubstring("include 1 simulated eye."));
+}
+
+TEST_CASE("Looking at another grading changes no rate, and choosing it does") {
+    Study study;
+    add_visit(study, 2020);
+    const ScanId later = add_visit(study, 2021);
+    const GradingId automatic = study.scan(later).of_record;
+    test::erase_bscan(study, later, 5);
+    const std::uint64_t revision = study.revision();
+    Editor editor(study);
+    editor.show(later, automatic);
+    CHECK(editor.shown(later)->id == automatic);
+    CHECK(study.revision() == revision);
+    CHECK_THAT(slope_of(follow(study)), WithinAbs(-0.1, 0.001));
+    CHECK(follow(study).series.gradings == std::vector<std::string>{"Automatic", "Corrected"});
+
+    study.choose_record(later, automatic);
+    CHECK_THAT(slope_of(follow(study)), WithinAbs(0, 1e-9));
+    CHECK(study.audit().back().old_value == "Corrected");
+    CHECK(study.audit().back().new_value == "Automatic");
+}
+
+TEST_CASE("A reopened study, and an autosave, give the rate that was on screen") {
+    const auto three_visits = [] {
+        Study study;
+        add_visit(study, 2020);
+        add_visit(study, 2021, with_bscans(5, 10, EzState::absent));
+        add_visit(study, 2022, [](ScanInfo& info, Grading& grading) {
+            info.identity = {};
+            with_bscans(5, 7, EzState::absent)(info, grading);
+        });
+        return study;
+    };
+    Study study = three_visits();
+    study.regroup(study.scans()[2].id, study.scans()[0].patient);
+    study.set_left_out(study.scans()[1].id, "Poor fixation");
+    study.set_baseline(study.scans()[2].id, true);
+    study.set_rate_plan({.noise = {0.01}, .include_lower_bounds = true});
+
+    Study again = test::reopened(study);
+    SECTION("from the file") {}
+    SECTION("from the autosave") {
+        again = three_visits();
+        for (Autosave autosave; autosave.is_due(study);) {
+            const AutosaveRecord record = autosave.take_next(study);
+            if (const auto scan = scan_that_lacks(again, record.label)) {
+                recover(again, *scan, record.bytes);
+            }
+        }
+    }
+    REQUIRE(again.patients().size() == 1);
+    const FollowUp eye = follow(again);
+    CHECK_THAT(slope_of(eye), WithinAbs(-0.1, 0.001));
+    CHECK(slope_of(eye) == slope_of(follow(study)));
+    CHECK(change_name(eye.kind, eye.series.fit) == "loss");
+    CHECK(eye.visits[1].left_out == "it is unticked (Poor fixation)");
+    CHECK(eye.baseline == eye.visits[2].scan);
+    CHECK(again.rate_plan() == study.rate_plan());
+}
+
+TEST_CASE("Saved without images before any comparing, another eye still does not count") {
+    SimulatedVisits visits;
+    visits.add({.seed = 5, .ez_area_mm2 = 8, .date = {2018, 6, 1}});
+    visits.add({.seed = 6, .ez_area_mm2 = 14, .date = {2019, 6, 1}});
+    visits.study = test::reopened(visits.study);
+    CHECK_THAT(follow(visits.study).visits[1].left_out, ContainsSubstring("yet to be compared"));
+
+    // Next year's scan finds its patient, and is aligned, without the earlier files.
+    visits.add({.seed = 5, .ez_area_mm2 = 6, .date = {2020, 6, 1}, .rotation_degrees = 3});
+    const FollowUp eye = visits.follow();
+    REQUIRE(eye.visits.size() == 3);
+    CHECK_THAT(eye.visits[1].left_out, ContainsSubstring("another eye"));
+    CHECK_THAT(degrees_of(eye.visits[2].placement->baseline_from_visit), WithinAbs(-3, 0.1));
+    CHECK_THAT(slope_of(eye), WithinAbs(-1, 0.02));
+    CHECK(slope_of(follow(test::reopened(visits.study))) == slope_of(eye));
+}
+
+TEST_CASE("The vessels that a study keeps tell a real eye, ten years on, from another") {
+    const auto fundus_of = [](std::string_view path) {
+        return catalog_scans(list_files({testing::real_data(path)}))
+            .scans.at(0)
+            .reader->read_fundus();
+    };
+    const auto kept = [](const Image& fundus) {
+        const Image vessels = unpack_vessels(pack_vessels(fundus));
+        const double pixel_mm = 8.7 / vessels.width;
+        return PlacedImage{vessels, {{pixel_mm, 0}, {0, pixel_mm}, {}}};
+    };
+    const PlacedImage baseline = kept(fundus_of("rp-volume/export/0005E7E0.xml"));
+    const auto late = file_source(testing::real_data("rp-late/infrared.png"));
+    const Image later = to_grey(decode_picture(read_all(*late, 1 << 24)));
+    const Image other = fundus_of("formats/heidelberg-vol/line_macula_od.vol");
+    CHECK(VesselAligner(baseline, kept(later)).finish().correlation > VesselFit::least_match);
+    CHECK(VesselAligner(baseline, kept(other)).finish().correlation < VesselFit::least_match / 2);
 }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "study/study_file.hpp"
+#include "study/tools.hpp"
+
 namespace ezmap::test {
 
 ScanInfo small_raster() {
@@ -45,18 +48,47 @@ ScanId add_island(Study& study, const std::string& fingerprint, const Identity& 
     ScanInfo info = small_raster();
     info.identity = identity;
     const ScanId scan = study.add_scan(info);
-    const GradingId grading = study.add_grading(scan, square_island(true), {}, true);
-    study.set_fingerprint(scan, fingerprint);
-    study.finish_grading(scan, grading);
-    return scan;
+    const GradingId grading = study.begin_result(scan, square_island(true));
+    const ScanId kept = study.set_fingerprint(scan, fingerprint);
+    if (kept == scan) study.finish_result(scan, grading);
+    return kept;
 }
 
-const NamedGrading& shown(const Study& study, ScanId scan) {
-    return study.grading(scan, study.scan(scan).shown);
+const NamedGrading& of_record(const Study& study, ScanId scan) {
+    return study.grading(scan, study.scan(scan).of_record);
 }
 
 const Measurements& measured(const Study& study, ScanId scan) {
-    return study.measurements(scan, study.scan(scan).shown);
+    return study.measurements(scan, study.scan(scan).of_record);
+}
+
+double area_mm2(const Study& study, ScanId scan) { return *measured(study, scan).ez_area_mm2; }
+
+GradingId erase_bscan(Study& study, ScanId scan, int bscan, GradingId in) {
+    Editor editor(study);
+    editor.show(scan, in);
+    Tools(editor).mark_whole(scan, bscan, EzState::absent);
+    return editor.shown(scan)->id;
+}
+
+InputFile file_of(Bytes bytes, const std::string& path) {
+    return {path, memory_source(std::move(bytes))};
+}
+
+Study reopened(const Study& study) { return read_study(file_of(study_bytes(study))); }
+
+Study merged(const std::vector<Study>& studies) {
+    Study all;
+    for (const Study& study : studies) all.merge(reopened(study));
+    return all;
+}
+
+std::string unpacked(const Bytes& file) {
+    std::string all;
+    for (const InputFile& member : list_zip(memory_source(file))) {
+        all += member.path + std::string(as_text(read_all(*member.bytes, 1 << 24)));
+    }
+    return all;
 }
 
 }  // namespace ezmap::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/byte_source.hpp"
 #include "measure/measurements.hpp"
 #include "study/study.hpp"
 
@@ -16,7 +17,21 @@ Grading square_island(bool speck = false);
 ScanId add_island(Study& study, const std::string& fingerprint = "00000000000000a1",
                   const Identity& identity = {});
 
-const NamedGrading& shown(const Study& study, ScanId scan);
+/// These three are of the grading of record.
+const NamedGrading& of_record(const Study& study, ScanId scan);
 const Measurements& measured(const Study& study, ScanId scan);
+double area_mm2(const Study& study, ScanId scan);
+
+/// Takes 0.1 mm² from the grading of record, or from another, as the present reader. Returns the
+/// grading that the correction went into.
+GradingId erase_bscan(Study& study, ScanId scan, int bscan, GradingId in = {});
+
+InputFile file_of(Bytes bytes, const std::string& path = "a.ezmap");
+/// Saved without images and identities, and opened again.
+Study reopened(const Study& study);
+/// Opened one after another.
+Study merged(const std::vector<Study>& studies);
+/// The names and contents of a file's members.
+std::string unpacked(const Bytes& file);
 
 }  // namespace ezmap::test
