@@ -50,9 +50,9 @@ function followPinches(canvas, viewer) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Viewer} viewer
- * @param {() => void} redraw
  */
-export function listenForInput(canvas, viewer, redraw) {
+export function listenForInput(canvas, viewer) {
+  const redraw = () => viewer.input_arrived();
   const events = "keydown keyup pointermove pointerdown pointerup pointerout resize focus blur";
   for (const type of events.split(" ")) addEventListener(type, redraw, true);
   for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) {

@@ -14,6 +14,7 @@ import { hasUsableGpu, requireSupport, workerCount } from "./support.js";
 import { acceptFiles, fileById, pickOtherFiles, readWhole } from "./user_files.js";
 import createViewer from "./viewer.js";
 import { workHost } from "./work_host.js";
+import { whenErasedElsewhere } from "./work_store.js";
 import { startWorkers } from "./worker_pool.js";
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
@@ -43,15 +44,22 @@ async function start() {
   );
   addIconAndManifest(icon);
 
+  /**
+   * @param {number} ticket
+   * @param {Promise<unknown>} outcome
+   */
+  const answer = (ticket, outcome) =>
+    outcome.then(
+      (result) => viewer.answered(ticket, result, ""),
+      (error) => viewer.answered(ticket, undefined, error?.name ?? "Error"),
+    );
+
   /** @type {ViewerHost} */
   const host = {
-    ...workHost(canvas, () => viewer),
+    ...workHost(canvas, answer),
     request_frame: (delayMs) => requestFrame(delayMs),
     post: (...message) => workers.post(...message),
-    add_model: (network, view, ticket) =>
-      workers
-        .addModel(network, new Blob([view.slice()]))
-        .then((layout) => viewer.model_added(ticket, layout)),
+    add_model: (ticket, network, view) => answer(ticket, workers.addModel(network, new Blob([view.slice()]))),
     run_self_test: () => workers.selfTest(),
     show_text: (json) => showPageText(JSON.parse(json)),
     show_controls: (json) => showControls(JSON.parse(json), viewer),
@@ -61,9 +69,8 @@ async function start() {
       history.replaceState(null, "", `#${options}`);
     },
     pick_scans: (folder) => byId(folder ? "open-folder" : "open-files").click(),
-    pick_other: (accept) => pickOtherFiles(accept, viewer.other_files_picked),
-    read_whole: (id, mostBytes, ticket) =>
-      readWhole(id, mostBytes).then((buffer) => viewer.file_read(ticket, buffer)),
+    pick_other: (ticket, accept) => answer(ticket, pickOtherFiles(accept)),
+    read_whole: (ticket, id, mostBytes) => answer(ticket, readWhole(id, mostBytes)),
     save: (name, type, view) => saveBlob(name, new Blob([view.slice()], { type })),
     save_svg_as_png: (name, svg) =>
       pngFromSvg(svg).then(
@@ -73,12 +80,13 @@ async function start() {
     copy_text: copyText,
     apply_update: () => applyUpdate(),
   };
-  const viewer = await createViewer({
+  const { Viewer } = await createViewer({
     host,
     canvas,
     wasmBinary: viewerWasm,
     locateFile: (name) => name,
   });
+  const viewer = new Viewer();
   const requestFrame = frameScheduler(canvas, viewer);
 
   let applyUpdate = () => {};
@@ -90,7 +98,8 @@ async function start() {
   lockPage();
   const size = workerCount(options.get("workers"));
   const workers = startWorkers(site, size, fileById, viewer);
-  listenForInput(canvas, viewer, viewer.input_arrived);
+  listenForInput(canvas, viewer);
+  whenErasedElsewhere(() => viewer.work_erased_elsewhere());
   viewer.start({
     workers: size,
     offline,

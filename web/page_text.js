@@ -18,6 +18,9 @@ function showLines(id, lines, tag) {
   byId(id).replaceChildren(...lines.map((line) => element(tag, line.text, line.data)));
 }
 
+/** @param {BeforeUnloadEvent} event */
+const askFirst = (event) => event.preventDefault();
+
 /** @param {PageText} page */
 export function showPageText(page) {
   showLines("status", [page.status], "span");
@@ -30,6 +33,7 @@ export function showPageText(page) {
   byId("privacy").textContent = page.privacy.text;
   Object.assign(byId("privacy").dataset, page.privacy.data);
   byId("results").dataset.state = page.state;
+  window.onbeforeunload = page.unsaved ? askFirst : null;
 }
 
 /** @param {string} text */

@@ -14,6 +14,31 @@ export function saveBlob(name, content) {
 }
 
 /**
+ * Asks where to save, where the browser can, since only then is it known that the file was written.
+ * The content must be complete: choosing an existing file empties it, and it may be the open one.
+ * @param {string} name
+ * @param {Blob} content
+ * @returns {Promise<"written" | "downloaded" | "needs_click" | "cancelled">}
+ */
+export async function saveWhereChosen(name, content) {
+  let handle;
+  try {
+    if (window.showSaveFilePicker && !navigator.userActivation.isActive) return "needs_click";
+    handle = await window.showSaveFilePicker?.({ suggestedName: name });
+  } catch (error) {
+    // A browser that a script drives dismisses the picker by itself.
+    const dismissed = /** @type {Error} */ (error).name === "AbortError";
+    if (dismissed && !navigator.webdriver) return "cancelled";
+  }
+  if (!handle) {
+    saveBlob(name, content);
+    return "downloaded";
+  }
+  await content.stream().pipeTo(await handle.createWritable());
+  return "written";
+}
+
+/**
  * @param {string} svg with a width and a height
  * @returns {Promise<Blob>}
  */

@@ -18,6 +18,10 @@ type ModuleFactory<Module> = (settings: {
 /** A view into WebAssembly's memory, which must be copied before it is kept. */
 type WasmBytes = Uint8Array<ArrayBuffer>;
 
+interface Window {
+  showSaveFilePicker?(options: { suggestedName: string }): Promise<FileSystemFileHandle>;
+}
+
 interface ChosenFile {
   id: number;
   path: string;
@@ -30,6 +34,7 @@ interface PageLine {
 
 interface PageText {
   state: "loading" | "idle" | "working" | "done" | "error";
+  unsaved: boolean;
   status: PageLine;
   privacy: PageLine;
   values: PageLine[];
@@ -89,12 +94,9 @@ interface Viewer {
   focus_control(id: number): void;
 
   open_files(files: ChosenFile[]): void;
-  other_files_picked(files: ChosenFile[]): void;
-  file_read(ticket: number, bytes: ArrayBuffer | null): void;
-  /** `cause` is the name of the browser's error, or empty. */
-  storage_answered(ticket: number, result: unknown, cause: string): void;
-  /** Text says why the runtime refused it. */
-  model_added(ticket: number, layout: NetworkLayout | string): void;
+  /** To a request with a ticket. `cause` is the name of the browser's error, or empty. */
+  answered(ticket: number, result: unknown, cause: string): void;
+  work_erased_elsewhere(): void;
 
   worker_ready(worker: number, locked: boolean, gpu: boolean): void;
   worker_replied(worker: number, header: string, buffers: ArrayBuffer[]): void;
@@ -105,19 +107,20 @@ interface Viewer {
   self_test_done(wasmMs: number, gpuMs: number): void;
 }
 
-/** What src/viewer/browser.cpp calls. */
+/** What src/viewer/browser calls. */
 interface ViewerHost extends WorkHost {
   request_frame(delayMs: number): void;
   post(worker: number, header: string, buffers: WasmBytes[], fileIds: number[]): void;
-  add_model(network: string, bytes: WasmBytes, ticket: number): void;
+  /** Answers with a `NetworkLayout`, or with why the runtime refused it. */
+  add_model(ticket: number, network: string, bytes: WasmBytes): void;
   run_self_test(): void;
   show_text(json: string): void;
   show_controls(json: string): void;
   set_cursor(name: string): void;
   set_address_option(name: string, value: string): void;
   pick_scans(folder: boolean): void;
-  pick_other(accept: string): void;
-  read_whole(fileId: number, mostBytes: number, ticket: number): void;
+  pick_other(ticket: number, accept: string): void;
+  read_whole(ticket: number, fileId: number, mostBytes: number): void;
   save(name: string, type: string, bytes: WasmBytes): void;
   save_svg_as_png(name: string, svg: string): void;
   copy_text(text: string): boolean;
@@ -132,15 +135,14 @@ interface WorkLabel {
   last_change: string;
 }
 
-/** What src/viewer/grading/work_host.cpp calls. A ticket is answered by `storage_answered`. */
+/** The part that keeps and exports work. */
 interface WorkHost {
   add_piece(bytes: WasmBytes): void;
-  save_pieces(name: string): void;
+  save_pieces(ticket: number, name: string): void;
   drop_pieces(): void;
   print(html: string): void;
   copy_svg_as_png(ticket: number, svg: string): void;
   save_canvas_part(name: string, left: number, top: number, width: number, height: number): void;
-  ask_before_closing(asks: boolean): void;
   list_work(ticket: number): void;
   store_work(ticket: number, label: WorkLabel, record: WasmBytes): void;
   load_work(ticket: number, key: string): void;

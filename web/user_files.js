@@ -104,17 +104,19 @@ export function acceptFiles(loaded) {
 /**
  * Opens a picker of its own, for a file that is no scan.
  * @param {string} accept as the input element's attribute
- * @param {(chosen: {id: number, path: string}[]) => void} onChosen
+ * @returns {Promise<ChosenFile[]>}
  */
-export function pickOtherFiles(accept, onChosen) {
+export function pickOtherFiles(accept) {
   const input = Object.assign(document.createElement("input"), {
     type: "file",
     accept,
     multiple: true,
   });
-  input.onchange = () => {
-    const picked = [...(input.files ?? [])];
-    onChosen(picked.map((file) => ({ id: files.push(file) - 1, path: file.name })));
-  };
   input.click();
+  return new Promise((resolve) => {
+    input.onchange = () => {
+      const picked = [...(input.files ?? [])];
+      resolve(picked.map((file) => ({ id: files.push(file) - 1, path: file.name })));
+    };
+  });
 }

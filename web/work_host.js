@@ -1,6 +1,6 @@
 // What the viewer needs of the browser to keep a reader's work, and to export it.
 
-import { pngFromSvg, saveBlob } from "./saving.js";
+import { pngFromSvg, saveBlob, saveWhereChosen } from "./saving.js";
 import { discardWork, eraseAllWork, listWork, loadWork, storeWork } from "./work_store.js";
 
 /** @param {string} html a report, which can neither run a script nor load anything */
@@ -17,31 +17,18 @@ async function copySvgAsPng(svg) {
   await navigator.clipboard.write([new ClipboardItem({ "image/png": pngFromSvg(svg) })]);
 }
 
-/** @param {BeforeUnloadEvent} event */
-const askFirst = (event) => event.preventDefault();
-
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {() => Viewer} viewer
+ * @param {(ticket: number, outcome: Promise<unknown>) => void} answer
  * @returns {WorkHost}
  */
-export function workHost(canvas, viewer) {
+export function workHost(canvas, answer) {
   /** @type {Blob[]} */
   const pieces = [];
-  /**
-   * @param {number} ticket
-   * @param {Promise<unknown>} outcome
-   */
-  const answer = (ticket, outcome) =>
-    outcome.then(
-      (result) => viewer().storage_answered(ticket, result, ""),
-      (error) => viewer().storage_answered(ticket, undefined, error?.name ?? "Error"),
-    );
 
   return {
     add_piece: (view) => pieces.push(new Blob([view])),
-    save_pieces: (name) =>
-      saveBlob(name, new Blob(pieces.splice(0), { type: "application/octet-stream" })),
+    save_pieces: (ticket, name) => answer(ticket, saveWhereChosen(name, new Blob(pieces, { type: "application/octet-stream" }))),
     drop_pieces: () => pieces.splice(0),
     print,
     copy_svg_as_png: (ticket, svg) => answer(ticket, copySvgAsPng(svg)),
@@ -49,9 +36,6 @@ export function workHost(canvas, viewer) {
       const part = new OffscreenCanvas(width, height);
       part.getContext("2d")?.drawImage(canvas, -left, -top);
       part.convertToBlob().then((png) => saveBlob(name, png));
-    },
-    ask_before_closing: (asks) => {
-      window.onbeforeunload = asks ? askFirst : null;
     },
     list_work: (ticket) => answer(ticket, listWork()),
     store_work: (ticket, label, view) => answer(ticket, storeWork(label, view.slice())),

@@ -8,6 +8,12 @@ const pageLoad = crypto.getRandomValues(new Uint32Array(2)).join("-");
 /** @type {Promise<unknown>} */
 let last = Promise.resolve();
 let askedToPersist = false;
+const otherTabs = new BroadcastChannel(databaseName);
+
+/** @param {() => void} listener called when another tab has erased some or all of the work */
+export function whenErasedElsewhere(listener) {
+  otherTabs.onmessage = listener;
+}
 
 /**
  * One at a time, so that nothing stored before an erasing can outlast it.
@@ -80,11 +86,15 @@ export function storeWork(label, record) {
 }
 
 /** @param {string} key */
-export function discardWork(key) {
-  return transact("readwrite", (labels, records) => {
+export async function discardWork(key) {
+  await transact("readwrite", (labels, records) => {
     records.delete(key);
     return labels.delete(key);
   });
+  otherTabs.postMessage("erased");
 }
 
-export const eraseAllWork = () => inTurn(() => outcomeOf(indexedDB.deleteDatabase(databaseName)));
+export async function eraseAllWork() {
+  await inTurn(() => outcomeOf(indexedDB.deleteDatabase(databaseName)));
+  otherTabs.postMessage("erased");
+}

@@ -30,6 +30,6 @@ file(CONFIGURE OUTPUT generated/shaders.hpp
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(viewer ${sources})
 target_include_directories(viewer SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(viewer PRIVATE ezmap_queue ezmap_report imgui)
+target_link_libraries(viewer PRIVATE ezmap_session imgui)
 target_link_options(viewer PRIVATE -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
 ezmap_web_module(viewer web)

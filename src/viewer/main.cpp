@@ -1,17 +1,12 @@
-// The page's events: `Viewer` in web/types.d.ts, but for input, which window.cpp takes.
+// The page's events: `Viewer` in web/types.d.ts.
 
 #include <emscripten/bind.h>
+#include <emscripten/eventloop.h>
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "viewer/browser.hpp"
-#include "viewer/gl/program.hpp"
-#include "viewer/js_values.hpp"
-#include "viewer/shell/method_menu.hpp"
-#include "viewer/shell/opening.hpp"
-#include "viewer/shell/page_text.hpp"
-#include "viewer/shell/settings.hpp"
+#include "session/page_text.hpp"
+#include "viewer/browser/browser.hpp"
+#include "viewer/browser/browser_host.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/window.hpp"
 #include "worker/js_buffers.hpp"
@@ -22,147 +17,181 @@ namespace {
 using emscripten::val;
 
 // Without a GPU, every frame takes its time from the workers.
-constexpr int frame_delay_while_analysing_ms = 600;
+constexpr int frame_delay_while_working_ms = 600;
 
-/// After anything has happened: sets the workers going, and tells the page.
-void carry_on(int frame_delay_ms = 0) {
-    Workspace& workspace = the_workspace();
-    workspace.take_queue_events();
-    workspace.queue.dispatch();
-    if (frame_delay_ms == 0) publish_page_text(workspace);
-    browser::request_frame(frame_delay_ms);
-}
+/// All that the page holds. JavaScript makes the one.
+class Viewer : public Window {
+public:
+    void start(const val& settings) {
+        const auto text = [&](const char* key) { return settings[key].as<std::string>(); };
+        session_.runtime = {.workers = settings["workers"].as<int>(),
+                            .offline = settings["offline"].as<bool>(),
+                            .secure = settings["secure"].as<bool>(),
+                            .update_ready = session_.runtime.update_ready};
+        shell_.settings.restore(text("theme"), settings["text_percent"].as<int>());
+        open(bytes_from_js(settings["regular_font"]), bytes_from_js(settings["medium_font"]));
+        if (const auto name = text("simulated_case"); !name.empty()) {
+            session_.opening.open_simulated(name);
+        }
+        run([&](Session& s) {
+            if (!text("method").empty()) s.method.choose({.name = text("method")});
+        });
+    }
 
-void start(const val& settings) {
-    Workspace& workspace = the_workspace();
-    workspace.runtime.workers = settings["workers"].as<int>();
-    workspace.runtime.offline = settings["offline"].as<bool>();
-    workspace.runtime.secure = settings["secure"].as<bool>();
-    restore_settings(workspace, settings["theme"].as<std::string>(),
-                     settings["text_percent"].as<int>());
-    ui::set_font_files(bytes_from_js(settings["regular_font"]),
-                       bytes_from_js(settings["medium_font"]));
-    window::open();
-    restore_method(workspace, settings["method"].as<std::string>());
-    const auto simulated_case = settings["simulated_case"].as<std::string>();
-    if (!simulated_case.empty()) open_simulated_case(workspace, simulated_case);
-    carry_on();
-}
+    void draw_frame(int width_px, int height_px, float pixel_ratio) {
+        if (std::exchange(commands_ran_, false)) advance();
+        const float scale = pixel_ratio * static_cast<float>(shell_.settings.text_percent) / 100;
+        draw(width_px, height_px, shell_.settings.theme, scale, [&] { draw_shell(page_, shell_); });
+        if (!session_.runtime.loading()) gl::compile_programs();
+        publish();
+        const auto commands = page_.take_commands();
+        for (const Session::Command& command : commands) session_.run(command);
+        session_.dispatch();
+        if (commands.empty()) return;
+        // The frame that has been drawn does not wait for what follows from them.
+        commands_ran_ = true;
+        carry_on_soon();
+        input_arrived();
+    }
 
-void draw_frame(int width_px, int height_px, float pixel_ratio) {
-    Workspace& workspace = the_workspace();
-    const float scale = pixel_ratio * static_cast<float>(workspace.text_percent) / 100;
-    window::draw_frame(width_px, height_px, workspace.theme, scale, [&] { draw_shell(workspace); });
-    if (!workspace.runtime.loading()) gl::Program::compile_all();
-    for (const auto& action : std::exchange(workspace.after_frame, {})) {
-        action();
+    void open_files(const val& list) {
+        run([&](Session& s) { s.opening.open(file_refs(list)); });
+    }
+
+    void paste(const std::string& text) {
+        if (ImGui::GetIO().WantTextInput) {
+            ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+            input_arrived();
+        } else {
+            run([&](Session& s) { s.opening.paste(text); });
+        }
+    }
+
+    void answered(int ticket, const val& result, const std::string& cause) {
+        run([&](Session&) { host_.answer(ticket, result, cause); });
+    }
+
+    void work_erased_elsewhere() {
+        run([](Session& s) { s.autosaving.erased_elsewhere(); });
+    }
+
+    void report_error(const std::string& text) {
+        run([&](Session& s) { s.report_error(text); });
+    }
+
+    void page_lock_checked(bool locked) {
+        run([&](Session& s) { s.runtime.page_locked = locked; });
+    }
+
+    void update_ready() { session_.runtime.update_ready = true; }
+
+    void worker_ready(int worker, bool locked, bool gpu) {
+        run([&](Session& s) { s.worker_ready(worker, locked, gpu); });
+    }
+
+    void worker_replied(int worker, std::string header, const val& buffers) {
+        Reply reply = unpack_reply(message_from_js(std::move(header), buffers));
+        carry_on(session_.worker_replied(worker, std::move(reply)));
+    }
+
+    void worker_crashed(int worker, const std::string& path) {
+        run([&](Session& s) { s.worker_crashed(worker, path); });
+    }
+
+    void worker_unusable(int worker, const std::string& cause) {
+        run([&](Session& s) { s.worker_unusable(worker, cause); });
+    }
+
+    void gpu_failed(const std::string& cause) {
+        run([&](Session& s) { s.gpu_failed(cause); });
+    }
+
+    void self_test_done(double wasm_ms, double gpu_ms) {
+        session_.runtime.self_test =
+            fmt::format("One worker graded a block of simulated B-scans in {:.0f} ms in WebAssembly",
+                        wasm_ms) +
+            (gpu_ms < 0 ? ". WebGPU is not in use."
+                        : fmt::format(" and in {:.0f} ms on WebGPU. The results agree.", gpu_ms));
         browser::request_frame();
     }
-    workspace.queue.dispatch();
-    publish_page_text(workspace);
-}
 
-void open_chosen_files(const val& list) {
-    open_files(the_workspace(), browser::file_refs(list));
-    carry_on();
-}
-
-void paste(const std::string& text) {
-    paste_text(the_workspace(), text);
-    carry_on();
-}
-
-void report_error(std::string text) {
-    the_workspace().notify_error(std::move(text));
-    carry_on();
-}
-
-void page_lock_checked(bool locked) {
-    the_workspace().runtime.page_locked = locked;
-    carry_on();
-}
-
-void update_ready() { the_workspace().runtime.update_ready = true; }
-
-void worker_ready(int worker, bool locked, bool gpu) {
-    Runtime& runtime = the_workspace().runtime;
-    runtime.started.insert(worker);
-    runtime.workers_locked = runtime.workers_locked && locked;
-    runtime.gpu = gpu;
-    the_workspace().queue.worker_ready(worker);
-    carry_on();
-}
-
-bool shows_bscan(Workspace& workspace) {
-    if (!workspace.scan() || workspace.screen != Screen::scan) return false;
-    return !workspace.queue.pixels(workspace.selected).bscans[workspace.bscan()].image.empty();
-}
-
-void worker_replied(int worker, std::string header, const val& buffers) {
-    Workspace& workspace = the_workspace();
-    const bool showed_bscan = shows_bscan(workspace);
-    const int scans_done = workspace.queue.progress().scans_done;
-    workspace.queue.worker_replied(worker,
-                                   unpack_reply(message_from_js(std::move(header), buffers)));
-    const bool worth_a_frame = !workspace.queue.busy() ||
-                               (!showed_bscan && shows_bscan(workspace)) ||
-                               workspace.queue.progress().scans_done != scans_done;
-    carry_on(worth_a_frame ? 0 : frame_delay_while_analysing_ms);
-}
-
-void worker_crashed(int worker, const std::string& path) {
-    the_workspace().queue.worker_crashed(worker, path);
-    carry_on();
-}
-
-void worker_unusable(int worker, const std::string& cause) {
-    Runtime& runtime = the_workspace().runtime;
-    runtime.started.insert(worker);
-    runtime.unusable.insert(worker);
-    if (std::ssize(runtime.unusable) == runtime.workers) {
-        the_workspace().notify_error("The analysis could not start. Reload the page. (" + cause +
-                                     ")");
+private:
+    void run(const Session::Command& command) {
+        session_.run(command);
+        carry_on(true);
     }
-    carry_on();
-}
 
-void gpu_failed(std::string cause) {
-    Workspace& workspace = the_workspace();
-    workspace.runtime.gpu = false;
-    workspace.runtime.gpu_failure = std::move(cause);
-    for (int worker = 0; worker < workspace.runtime.workers; ++worker) {
-        workspace.queue.worker_stopped(worker);
+    /// Returns whether it has done all that it can.
+    bool advance() {
+        commands_ran_ = false;
+        const bool more = session_.advance();
+        if (more) carry_on_soon();
+        return !more;
     }
-    workspace.notify("The graphics card failed, so the work goes on in WebAssembly.");
-    carry_on();
-}
 
-void self_test_done(double wasm_ms, double gpu_ms) {
-    std::string& text = the_workspace().runtime.self_test;
-    text = fmt::format("One worker graded a block of simulated B-scans in {:.0f} ms in WebAssembly",
-                       wasm_ms);
-    text += gpu_ms < 0 ? ". WebGPU is not in use."
-                       : fmt::format(" and in {:.0f} ms on WebGPU. The results agree.", gpu_ms);
-    carry_on();
-}
+    /// After anything has happened: sets the work going, and tells the page.
+    void carry_on(bool worth_a_frame) {
+        advance();
+        if (worth_a_frame) publish();
+        browser::request_frame(worth_a_frame ? 0 : frame_delay_while_working_ms);
+    }
+
+    /// By a timer, since a hidden tab draws no frames.
+    void carry_on_soon() {
+        if (std::exchange(timer_is_set_, true)) return;
+        const auto tick = [](void* self) {
+            auto& viewer = *static_cast<Viewer*>(self);
+            viewer.timer_is_set_ = false;
+            const bool done = viewer.advance();
+            browser::request_frame(done ? 0 : frame_delay_while_working_ms);
+        };
+        emscripten_set_timeout(tick, 0, this);
+    }
+
+    void publish() {
+        std::string text = page_text(session_);
+        if (text == published_) return;
+        published_ = std::move(text);
+        browser::show_text(published_);
+    }
+
+    BrowserHost host_;
+    Session session_{host_};
+    Page page_{session_};
+    Shell shell_{.host = host_};
+    std::string published_;
+    bool commands_ran_ = false;
+    bool timer_is_set_ = false;
+};
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(viewer) {
-    using emscripten::function;
-    function("start", &start);
-    function("draw_frame", &draw_frame);
-    function("open_files", &open_chosen_files);
-    function("paste", &paste);
-    function("report_error", &report_error);
-    function("page_lock_checked", &page_lock_checked);
-    function("update_ready", &update_ready);
-    function("worker_ready", &worker_ready);
-    function("worker_replied", &worker_replied);
-    function("worker_crashed", &worker_crashed);
-    function("worker_unusable", &worker_unusable);
-    function("gpu_failed", &gpu_failed);
-    function("self_test_done", &self_test_done);
+    emscripten::class_<Window>("Window")
+        .function("input_arrived", &Window::input_arrived)
+        .function("wheel", &Window::wheel)
+        .function("pressed_at", &Window::pressed_at)
+        .function("pinch", &Window::pinch)
+        .function("gl_restored", &Window::gl_restored)
+        .function("activate_control", &Window::activate_control)
+        .function("focus_control", &Window::focus_control);
+    emscripten::class_<Viewer, emscripten::base<Window>>("Viewer")
+        .constructor()
+        .function("start", &Viewer::start)
+        .function("draw_frame", &Viewer::draw_frame)
+        .function("open_files", &Viewer::open_files)
+        .function("paste", &Viewer::paste)
+        .function("answered", &Viewer::answered)
+        .function("work_erased_elsewhere", &Viewer::work_erased_elsewhere)
+        .function("report_error", &Viewer::report_error)
+        .function("page_lock_checked", &Viewer::page_lock_checked)
+        .function("update_ready", &Viewer::update_ready)
+        .function("worker_ready", &Viewer::worker_ready)
+        .function("worker_replied", &Viewer::worker_replied)
+        .function("worker_crashed", &Viewer::worker_crashed)
+        .function("worker_unusable", &Viewer::worker_unusable)
+        .function("gpu_failed", &Viewer::gpu_failed)
+        .function("self_test_done", &Viewer::self_test_done);
 }
 
 }  // namespace ezmap

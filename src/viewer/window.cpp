@@ -4,7 +4,6 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
-#include <emscripten/bind.h>
 #include <imgui_internal.h>
 #include <implot.h>
 
@@ -12,74 +11,12 @@
 #include <array>
 #include <string>
 
-#include "viewer/browser.hpp"
-#include "viewer/gl/context.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/ui/controls.hpp"
-#include "viewer/ui/keys.hpp"
 #include "viewer/ui/pane.hpp"
 
-namespace ezmap::window {
+namespace ezmap {
 namespace {
-
-// A click takes effect in one frame, and the layout that it changes settles in the next.
-constexpr int frames_after_input = 2;
-
-GLFWwindow* glfw_window = nullptr;
-int frames_wanted = frames_after_input;
-bool wheel_holds_ctrl = false;
-
-void input_arrived() {
-    frames_wanted = frames_after_input;
-    browser::request_frame();
-}
-
-void wheel(float across, float up, bool with_ctrl) {
-    ImGuiIO& io = ImGui::GetIO();
-    if (with_ctrl && !io.KeyCtrl) {
-        io.AddKeyEvent(ImGuiMod_Ctrl, true);
-        wheel_holds_ctrl = true;
-    }
-    io.AddMouseWheelEvent(across, up);
-    input_arrived();
-}
-
-/// GLFW reports a touch as a click without a place. Told of a touch, ImGui hovers there for a
-/// frame.
-void pressed_at(float x_px, float y_px, bool touch) {
-    ImGuiIO& io = ImGui::GetIO();
-    io.AddMouseSourceEvent(touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
-    if (touch) io.AddMousePosEvent(x_px, y_px);
-}
-
-void pinch(float x_px, float y_px, float moved_x_px, float moved_y_px, float factor) {
-    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, false);
-    ui::note_pinch({x_px, y_px}, {moved_x_px, moved_y_px}, factor);
-    input_arrived();
-}
-
-void gl_restored() {
-    ++gl::context_generation;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    input_arrived();
-}
-
-void activate_control(ImGuiID id) {
-    ui::activate_control(id);
-    input_arrived();
-}
-
-void focus_control(ImGuiID id) {
-    ui::focus_control(id);
-    input_arrived();
-}
-
-void show_cursor() {
-    constexpr std::array names{"default",     "text",        "crosshair", "ns-resize",  "ew-resize",
-                               "nesw-resize", "nwse-resize", "pointer",   "not-allowed"};
-    static int shown = 0;
-    const int wanted = std::max(0, ImGui::GetMouseCursor());
-    if (std::exchange(shown, wanted) != wanted) browser::set_cursor(names.at(wanted));
-}
 
 /// ImGui does this only when its own keyboard navigation is on, which would take the arrow keys.
 void close_menu_on_escape() {
@@ -105,34 +42,89 @@ bool input_is_unfinished() {
 
 }  // namespace
 
-void open() {
+void Window::input_arrived() {
+    frames_wanted_ = frames_after_input;
+    browser::request_frame();
+}
+
+void Window::wheel(float across, float up, bool with_ctrl) {
+    ImGuiIO& io = ImGui::GetIO();
+    if (with_ctrl && !io.KeyCtrl) {
+        io.AddKeyEvent(ImGuiMod_Ctrl, true);
+        wheel_holds_ctrl_ = true;
+    }
+    io.AddMouseWheelEvent(across, up);
+    input_arrived();
+}
+
+void Window::pressed_at(float x_px, float y_px, bool touch) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddMouseSourceEvent(touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
+    if (touch) io.AddMousePosEvent(x_px, y_px);
+}
+
+void Window::pinch(float x_px, float y_px, float moved_x_px, float moved_y_px, float factor) {
+    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, false);
+    ui::note_pinch({x_px, y_px}, {moved_x_px, moved_y_px}, factor);
+    input_arrived();
+}
+
+void Window::gl_restored() {
+    ++gl_.generation;
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    input_arrived();
+}
+
+void Window::activate_control(ImGuiID id) {
+    ui::activate_control(id);
+    input_arrived();
+}
+
+void Window::focus_control(ImGuiID id) {
+    ui::focus_control(id);
+    input_arrived();
+}
+
+void Window::show_cursor() {
+    constexpr std::array names{"default",     "text",        "crosshair", "ns-resize",  "ew-resize",
+                               "nesw-resize", "nwse-resize", "pointer",   "not-allowed"};
+    
+    const int wanted = std::max(0, ImGui::GetMouseCursor());
+    if (std::exchange(cursor_, wanted) != wanted) browser::set_cursor(names.at(wanted));
+}
+
+void Window::open(std::vector<std::uint8_t> regular_font, std::vector<std::uint8_t> medium_font) {
+ui_.regular_font_file = std::move(regular_font);
+ui_.medium_font_file = std::move(medium_font);
     glfwInit();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfw_window = glfwCreateWindow(1, 1, "EZMap", nullptr, nullptr);
-    glfwMakeContextCurrent(glfw_window);
+    glfw_window_ = glfwCreateWindow(1, 1, "EZMap", nullptr, nullptr);
+    glfwMakeContextCurrent(glfw_window_);
+glfwSetWindowUserPointer(glfw_window_, &gl_);
 
     ImGui::CreateContext()->TestEngineHookItems = true;
     ImPlot::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
+    io.UserData = &ui_;
+io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false;
     io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
-    ImGui_ImplGlfw_InitForOpenGL(glfw_window, true);
+    ImGui_ImplGlfw_InitForOpenGL(glfw_window_, true);
     ImGui_ImplOpenGL3_Init("#version 300 es");
     // A page may read the clipboard only in a paste event, which arrives as typed text.
     io.GetClipboardTextFn = [](void*) -> const char* { return nullptr; };
     io.SetClipboardTextFn = [](void*, const char* text) { browser::copy_text(text); };
 }
 
-void draw_frame(int width_px, int height_px, ui::Theme theme, float scale,
+void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
                 const std::function<void()>& draw_content) {
     ImGuiIO& io = ImGui::GetIO();
     if (io.DisplaySize != ImVec2(static_cast<float>(width_px), static_cast<float>(height_px))) {
-        glfwSetWindowSize(glfw_window, width_px, height_px);
+        glfwSetWindowSize(glfw_window_, width_px, height_px);
     }
     if (ui::apply_theme(theme, scale)) {
         ImGui_ImplOpenGL3_DestroyDeviceObjects();
-        frames_wanted = frames_after_input;
+        frames_wanted_ = frames_after_input;
     }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
@@ -143,7 +135,7 @@ void draw_frame(int width_px, int height_px, ui::Theme theme, float scale,
     draw_content();
 
     close_menu_on_escape();
-    ui::forget_pinch();
+    ui_.pinch.reset();
     ui::publish_controls();
     show_cursor();
     ImGui::Render();
@@ -151,21 +143,12 @@ void draw_frame(int width_px, int height_px, ui::Theme theme, float scale,
     glClearColor(background.x, background.y, background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+gl_.shadings.clear();
+for (const Download& file : std::exchange(ui_.downloads, {})) browser::save(file);
 
-    if (std::exchange(wheel_holds_ctrl, false)) io.AddKeyEvent(ImGuiMod_Ctrl, false);
-    frames_wanted = had_input ? frames_after_input - 1 : std::max(0, frames_wanted - 1);
-    if (frames_wanted > 0 || input_is_unfinished()) browser::request_frame();
+    if (std::exchange(wheel_holds_ctrl_, false)) io.AddKeyEvent(ImGuiMod_Ctrl, false);
+    frames_wanted_ = had_input ? frames_after_input - 1 : std::max(0, frames_wanted_ - 1);
+    if (frames_wanted_ > 0 || input_is_unfinished()) browser::request_frame();
 }
 
-EMSCRIPTEN_BINDINGS(window) {
-    using emscripten::function;
-    function("input_arrived", &input_arrived);
-    function("wheel", &wheel);
-    function("pressed_at", &pressed_at);
-    function("pinch", &pinch);
-    function("gl_restored", &gl_restored);
-    function("activate_control", &activate_control);
-    function("focus_control", &focus_control);
-}
-
-}  // namespace ezmap::window
+}  // namespace ezmap

@@ -1,11 +1,11 @@
-#include "viewer/agreement/agreement_choices.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "viewer/table/table_choices.hpp"
+
+#include "study/agreement/scan_comparison.hpp"
+#include "viewer/agreement/agreement_screen.hpp"
+#include "viewer/common/table_choices.hpp"
 #include "viewer/ui/findings_view.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -15,47 +15,22 @@ namespace {
 // As many as have a colour of their own.
 constexpr std::size_t most_methods = 6;
 
-bool quantity_combo(std::string& key) {
-    const auto& keys = comparable_quantities;
+void quantity_combo(std::string& key) {
+    const std::vector<std::string> keys = measure_keys();
     std::vector<std::string> labels;
     labels.reserve(keys.size());
     for (const std::string_view each : keys) labels.emplace_back(find_quantity(each)->label);
     int index = static_cast<int>(std::ranges::find(keys, key) - keys.begin());
-    if (!ui::named_combo("Measurement", index, labels)) return false;
-    key = keys.at(index);
-    return true;
+    if (ui::named_combo("Measurement", index, labels)) key = keys.at(index);
 }
 
-}  // namespace
-
-void AgreementChoices::follow(const Workspace& workspace) {
-    const OpenTable& table = open_table();
-    if (std::exchange(table_serial, table.serial) != table.serial) {
-        methods = {{table.guess.value}};
-        reference = table.guess.like_value;
-        patient = table.guess.patient;
-        log.reset();
-    }
-    const auto sets = grading_sets(workspace.study);
-    const auto is_gone = [&](const std::string& name) {
-        return std::ranges::count(sets, name, &GradingSet::name) == 0;
-    };
-    std::erase_if(gradings.methods, is_gone);
-    if (is_gone(gradings.reference)) user_chose_gradings = false;
-    if (user_chose_gradings) return;
-    GradingsToCompare usual = default_gradings_to_compare(workspace.study);
-    gradings.reference = std::move(usual.reference);
-    gradings.methods = std::move(usual.methods);
-}
-
-bool AgreementChoices::draw_gradings(const Study& study) {
+void draw_gradings(const Study& study, GradingsToCompare& gradings) {
     const auto sets = grading_sets(study);
     std::vector<std::string> labels;
     labels.reserve(sets.size());
     for (const GradingSet& set : sets)
         labels.push_back(fmt::format("{} ({})", set.name, counted(set.scans, "scan")));
 
-    bool changed = false;
     int index = static_cast<int>(std::ranges::find(sets, gradings.reference, &GradingSet::name) -
                                  sets.begin());
     if (ui::named_combo("Reference", index, labels)) {
@@ -63,7 +38,6 @@ bool AgreementChoices::draw_gradings(const Study& study) {
         std::ranges::replace(gradings.methods, sets[index].name, gradings.reference);
         std::erase(gradings.methods, "");
         gradings.reference = sets[index].name;
-        changed = true;
     }
     if (sets.size() > 1) ui::muted("Compared with it");
     for (std::size_t set = 0; set < sets.size(); ++set) {
@@ -73,29 +47,30 @@ bool AgreementChoices::draw_gradings(const Study& study) {
         if (!ImGui::Checkbox(ui::safe_label(labels[set]).c_str(), &on)) continue;
         std::erase(gradings.methods, name);
         if (on) gradings.methods.push_back(name);
-        changed = true;
     }
-    user_chose_gradings |= changed;
-    changed |= quantity_combo(gradings.quantity_key);
-    changed |= ui::lower_bounds_checkbox(gradings.include_lower_bounds);
-    return changed;
+     quantity_combo(gradings.quantity_key);
+     ui::lower_bounds_checkbox(gradings.include_lower_bounds);
 }
 
-bool AgreementChoices::draw_columns() {
-    bool changed = column_combo("Reference", reference, ColumnKind::values);
+void draw_columns(Page& page, bool& offers_sd_and_dice) {
+const Tables& tables = page.session.table.tables();
+Comparing::Columns columns = page.session.agreement.columns();
+auto& [methods, reference, patient] = columns;
+ column_combo(tables, "Reference", reference, ColumnKind::values);
     for (std::size_t index = 0; index < methods.size(); ++index) {
         const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
-        MethodColumns& method = methods[index];
-        changed |= column_combo(("Compared method" + number).c_str(), method.value,
+        Comparing::MethodColumns& method = methods[index];
+         column_combo(tables, ("Compared method" + number).c_str(), method.value,
                                 ColumnKind::values, index == 0 ? "Choose a column" : "None");
         if (!offers_sd_and_dice) continue;
         ImGui::Indent(ui::em());
-        changed |= column_combo(("SD for error bars" + number).c_str(), method.sd,
+         column_combo(tables, ("SD for error bars" + number).c_str(), method.sd,
                                 ColumnKind::values, "None");
-        changed |= column_combo(("Dice" + number).c_str(), method.dice, ColumnKind::values, "None");
+         column_combo(tables, ("Dice" + number).c_str(), method.dice, ColumnKind::values, "None");
         ImGui::Unindent(ui::em());
     }
-    while (changed && methods.size() > 1 && !methods.back().value) methods.pop_back();
+    const bool changed = columns != page.session.agreement.columns();
+while (changed && methods.size() > 1 && !methods.back().value) methods.pop_back();
 
     if (methods.size() < most_methods && ImGui::Button("Add a method")) methods.emplace_back();
     if (!offers_sd_and_dice) {
@@ -103,39 +78,33 @@ bool AgreementChoices::draw_columns() {
         offers_sd_and_dice = ImGui::Button("SD, Dice");
         ui::tooltip("Choose columns of SD for error bars, and of Dice against the reference.");
     }
-    changed |= column_combo("Patient", patient, ColumnKind::any, "Every row is another patient");
-    draw_table_options();
-    return changed;
+     column_combo(tables, "Patient", patient, ColumnKind::any, "Every row is another patient");
+    if (columns != page.session.agreement.columns()) {
+page.send([columns](Session& s) { s.agreement.set_columns(columns); });
+}
+draw_table_options(page);
 }
 
-void AgreementChoices::draw(const Workspace& workspace, bool log_is_on) {
-    const bool from_table = open_table().in_use(workspace);
-    bool changed = from_table ? draw_columns() : draw_gradings(workspace.study);
-    changed |= ImGui::Checkbox("Differences in percent", &percent);
-    if (ImGui::Checkbox("Log axis of size", &log_is_on)) {
-        log = log_is_on;
-        changed = true;
-    }
-    if ((from_table ? methods.size() : gradings.methods.size()) > 1) {
-        changed |= ImGui::Checkbox("As one ensemble", &ensemble);
-        ui::tooltip("Takes the methods' mean, with their SD as error bars.");
-    }
-    revision += changed;
-}
+}  // namespace
 
-ColumnsToCompare AgreementChoices::columns() const {
-    ColumnsToCompare chosen;
-    for (const MethodColumns& method : methods) {
-        if (!method.value) continue;
-        chosen.methods.push_back(*method.value);
-        if (method.sd) chosen.sds.push_back(*method.sd);
-        if (method.dice) chosen.dice.push_back(*method.dice);
-    }
-    if (!reference || chosen.methods.empty())
-        throw InputError("Choose the reference's column and a method's.");
-    chosen.reference = *reference;
-    if (patient) chosen.patient = {*patient};
-    return chosen;
+void draw_agreement_choices(Page& page, AgreementScreen& screen) {
+const Comparing& comparing = page.session.agreement;
+const bool from_table = page.session.table.in_use();
+const AgreementPlan before = comparing.plan();
+AgreementPlan plan = before;
+if (from_table) {
+draw_columns(page, screen.offers_sd_and_dice);
+} else {
+draw_gradings(page.session.study(), plan.gradings);
+}
+ImGui::Checkbox("Differences in percent", &plan.percent);
+bool log_axis = plan.log_axis.value_or(!comparing.result() || comparing.result()->log_axis);
+if (ImGui::Checkbox("Log axis of size", &log_axis)) plan.log_axis = log_axis;
+if ((from_table ? comparing.columns().methods.size() : plan.gradings.methods.size()) > 1) {
+ImGui::Checkbox("As one ensemble", &plan.ensemble);
+ui::tooltip("Takes the methods' mean, with their SD as error bars.");
+}
+if (plan != before) page.send([plan](Session& s) { s.agreement.set_plan(plan); });
 }
 
 }  // namespace ezmap

@@ -1,11 +1,21 @@
 #pragma once
 
-#include "viewer/shell/screen_text.hpp"
-#include "viewer/workspace.hpp"
+#include <vector>
+
+#include "viewer/common/page.hpp"
+#include "viewer/ui/plot_view.hpp"
 
 namespace ezmap {
 
-void draw_agreement_screen(Workspace& workspace);
-ScreenText agreement_text(const Workspace& workspace);
+struct AgreementScreen {
+    std::vector<ui::PlotView> plots;
+    int plotted_serial = 0;
+    bool offers_sd_and_dice = false;
+};
+
+void draw_agreement_screen(Page& page, AgreementScreen& screen);
+
+/// What is compared, and how it is shown.
+void draw_agreement_choices(Page& page, AgreementScreen& screen);
 
 }  // namespace ezmap

@@ -21,9 +21,9 @@ constexpr std::array nudges{
     Nudge{"Turn left", ImGuiKey_Comma, {}, -1}, Nudge{"Turn right", ImGuiKey_Period, {}, 1}};
 constexpr double fine_mm = 0.02;
 constexpr double fine_degrees = 0.2;
-int coarse = 0;
 
-void draw_nudges(Study& study, ScanId baseline, ScanId visit) {
+
+void draw_nudges(Page& page, ScanId visit, int& coarse) {
     const std::array<std::string, 2> steps{"Steps of 0.02 mm, 0.2°", "Steps of 0.2 mm, 2°"};
     const float width = ImGui::GetContentRegionAvail().x;
     ui::combo("Step", coarse, steps, width);
@@ -35,17 +35,16 @@ void draw_nudges(Study& study, ScanId baseline, ScanId visit) {
             ImGui::Button(nudge.name, {(width - ImGui::GetStyle().ItemSpacing.x) / 2, 0});
         if (ui::shortcut(nudge.key, nudge.turn == 0 ? "Move the visit" : "Turn the visit", true) ||
             pressed) {
-            nudge_visit(study, baseline, visit, nudge.shift * (size * fine_mm),
-                        nudge.turn * size * fine_degrees);
+            page.send([visit, nudge, size](Session& s) { s.follow_up.nudge(visit, nudge.shift * (size * fine_mm), nudge.turn * size * fine_degrees); });
         }
     }
 }
 
 }  // namespace
 
-void draw_alignment_check(Workspace& workspace, EyeView& view) {
-    const Visit& visit = *view.placed(view.aligning);
-    const ScanId baseline = *view.follow_up.baseline;
+void draw_alignment_check(Page& page, const FollowUp& follow_up, EyeView& view) {
+    const Visit& visit = *placed_visit(follow_up, view.aligning);
+const ScanId id = visit.scan;
     ui::begin_panel("alignment");
     const float room = ImGui::GetContentRegionAvail().x;
     view.map_plot.draw({room - std::min(ui::em(14), 0.4F * room), 0});
@@ -53,20 +52,19 @@ void draw_alignment_check(Workspace& workspace, EyeView& view) {
     ImGui::BeginChild("nudges");
     ImGui::AlignTextToFramePadding();
     ui::heading("Alignment");
-    ui::text(alignment_text(view.follow_up, visit));
+    ui::text(alignment_text(follow_up, visit));
     if (visit.placement->is_mismatch()) {
         ui::warning(
             "The vessels do not match, so this visit is left out. It may be of another eye, or its "
             "image too poor. If you align it by hand, it counts.");
         if (ImGui::Button("It is the same eye"))
-            nudge_visit(workspace.study, baseline, visit.scan, {}, 0);
+            page.send([id](Session& s) { s.follow_up.nudge(id, {}, 0); });
     }
     ImGui::Separator();
-    draw_nudges(workspace.study, baseline, visit.scan);
+    draw_nudges(page, id, view.coarse_steps);
     ImGui::BeginDisabled(visit.placement->basis != Alignment::Basis::manual);
     if (ImGui::Button("Align automatically", {-1, 0})) {
-        workspace.study.set_alignment(visit.scan, std::nullopt);
-        workspace.study.log(visit.scan, {}, "Dropped the alignment made by hand");
+        page.send([id](Session& s) { s.follow_up.align_automatically(id); });
     }
     ImGui::EndDisabled();
     ImGui::Separator();

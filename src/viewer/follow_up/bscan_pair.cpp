@@ -19,11 +19,11 @@ Point on_baseline(const Study& study, const Visit& visit, ScanPoint point) {
 }
 
 /// The earlier visit's B-scan nearest to the cursor, and the later one's nearest to that.
-std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const EyeView& view) {
+std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const FollowUp& follow_up, const EyeView& view) {
     std::array<std::optional<ScanPoint>, 2> cuts;
-    Point place_mm = view.cursor_mm.value_or(view.follow_up.fovea_mm);
+    Point place_mm = view.cursor_mm.value_or(follow_up.fovea_mm);
     for (std::size_t side = 0; side < 2; ++side) {
-        const Visit* visit = view.pair().at(side);
+        const Visit* visit = view.pair(follow_up).at(side);
         auto& cut = cuts.at(side);
         if (visit) cut = matching_point(study, *visit, place_mm);
         if (!cut) continue;
@@ -34,16 +34,15 @@ std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const EyeVie
 }
 
 /// Returns the B-scans to step by.
-int draw_side(Workspace& workspace, EyeView& view, std::size_t side, ScanPoint cut,
+int draw_side(const Session& session, const Visit& visit, EyeView& view, std::size_t side, ScanPoint cut,
               const std::string& remark, ImVec2 size) {
-    const Visit& visit = *view.pair().at(side);
-    const StudyScan& scan = workspace.study.scan(visit.scan);
+    const ScanView scan = session.visit(visit.scan);
     const int bscan = static_cast<int>(cut.bscan);
     const ui::Pane pane =
-        begin_bscan_pane(workspace, scan, bscan, view.bscan_views.at(side),
+        begin_bscan_pane(session, scan, bscan, view.bscan_views.at(side),
                          side == 0 ? "Earlier B-scan" : "Later B-scan", size, true);
-    if (const Measurements* measured = workspace.measurements(scan)) {
-        draw_lines(pane, scan.shown_grading()->grading.bscans[bscan], measured->map.row(bscan));
+    if (const Measurements* measured = scan.measured()) {
+        draw_lines(pane, scan.shown->content->bscans[bscan], measured->map.row(bscan));
         draw_ez_bar(pane, measured->map.row(bscan));
     }
     const float x = pane.on_screen({cut.column, 0}).x;
@@ -52,18 +51,17 @@ int draw_side(Workspace& workspace, EyeView& view, std::size_t side, ScanPoint c
     draw_bscan_scale(pane, scan.info);
     ui::caption(
         pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0},
-        fmt::format("{} · B-scan {} of {}{}", visit.title, bscan + 1, scan.info.bscans, remark));
+        fmt::format("{} · {} · B-scan {} of {}{}", visit.title, visit.grading, bscan + 1, scan.info.bscans, remark));
     ui::end_pane();
     if (pane.clicked) {
         view.cursor_mm =
-            on_baseline(workspace.study, visit,
+            on_baseline(session.study(), visit,
                         {cut.bscan, std::clamp(pane.pointer.x, 0.5, scan.info.width - 0.5)});
     }
     return pane.wheel_steps;
 }
 
-void step_bscans(const Study& study, EyeView& view, ScanPoint cut, int steps) {
-    const Visit& visit = *view.pair()[0];
+void step_bscans(const Study& study, const Visit& visit, EyeView& view, ScanPoint cut, int steps) {
     const ScanInfo& info = study.scan(visit.scan).info;
     const bool first_is_lowest =
         on_baseline(study, visit, {0, 0}).y > on_baseline(study, visit, {1, 0}).y;
@@ -73,15 +71,15 @@ void step_bscans(const Study& study, EyeView& view, ScanPoint cut, int steps) {
 
 }  // namespace
 
-std::vector<Series> bscan_marks(const Study& study, const EyeView& view) {
+std::vector<Series> bscan_marks(const Study& study, const FollowUp& follow_up, const EyeView& view) {
     std::vector<Series> marks;
-    const Affine to_plot = baseline_from_plot(view.follow_up).inverse();
-    const auto cuts = cuts_of(study, view);
+    const Affine to_plot = baseline_from_plot(follow_up).inverse();
+    const auto cuts = cuts_of(study, follow_up, view);
     for (std::size_t side = 0; side < 2; ++side) {
         if (!cuts.at(side)) continue;
-        const Visit& visit = *view.pair().at(side);
+        const Visit& visit = *view.pair(follow_up).at(side);
         const Ink ink =
-            visit_ink(&visit - view.follow_up.visits.data(), view.follow_up.visits.size());
+            visit_ink(&visit - follow_up.visits.data(), follow_up.visits.size());
         const auto at = [&](double column) {
             return to_plot(on_baseline(study, visit, {cuts.at(side)->bscan, column}));
         };
@@ -92,14 +90,14 @@ std::vector<Series> bscan_marks(const Study& study, const EyeView& view) {
     return marks;
 }
 
-void draw_bscan_pair(Workspace& workspace, EyeView& view) {
-    const Study& study = workspace.study;
-    const auto pair = view.pair();
+void draw_bscan_pair(const Session& session, const FollowUp& follow_up, EyeView& view) {
+    const Study& study = session.study();
+    const auto pair = view.pair(follow_up);
     if (!pair[0]) {
         ui::muted("Matching B-scans need volume scans with a known scale.");
         return;
     }
-    const auto cuts = cuts_of(study, view);
+    const auto cuts = cuts_of(study, follow_up, view);
     std::string apart;
     if (cuts[0] && cuts[1] && pair[0] != pair[1]) {
         const Point between =
@@ -116,7 +114,7 @@ void draw_bscan_pair(Workspace& workspace, EyeView& view) {
         ImGui::BeginChild(side == 0 ? "earlier" : "later", size, 0,
                           ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
         if (cuts.at(side)) {
-            steps += draw_side(workspace, view, side, *cuts.at(side), side == 1 ? apart : "", size);
+            steps += draw_side(session, *pair.at(side), view, side, *cuts.at(side), side == 1 ? apart : "", size);
         } else {
             ui::muted(fmt::format(
                 "The scan of {} does not reach here. Click the map nearer to the fovea.",
@@ -124,7 +122,7 @@ void draw_bscan_pair(Workspace& workspace, EyeView& view) {
         }
         ImGui::EndChild();
     }
-    if (steps != 0 && cuts[0]) step_bscans(study, view, *cuts[0], steps);
+    if (steps != 0 && cuts[0]) step_bscans(study, *pair[0], view, *cuts[0], steps);
 }
 
 }  // namespace ezmap

@@ -6,7 +6,6 @@
 
 #include "report/follow_up/follow_up_findings.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
-#include "report/tables/statistics_json.hpp"
 #include "viewer/ui/findings_view.hpp"
 #include "viewer/ui/sortable_table.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -38,41 +37,26 @@ double sort_value(const SeriesKind& kind, const Progression& fit, int column) {
 
 }  // namespace
 
-CohortView::CohortView(Cohort cohort)
-    : cohort_(std::move(cohort)),
-      summary_(cohort_summary(cohort_)),
-      all_eyes_(cohort_plot(cohort_)) {}
-
-ScreenText CohortView::text() const {
-    ScreenText text{.sentences = summary_.notes, .json = cohort_json(cohort_, Detail::summary)};
-    text.sentences.insert(text.sentences.begin(), summary_.lead);
-    return text;
+void CohortView::show(const Cohort& cohort) {
+all_eyes_.show(cohort_plot(cohort));
+order_.clear();
+plotted_.reset();
+if (chosen_ >= std::ssize(cohort.eyes)) chosen_ = 0;
 }
 
-void CohortView::draw_save_buttons() const {
-    const auto report = [&] {
-        Findings findings = cohort_findings(cohort_);
-        findings.plots = cohort_plots(cohort_);
-        return findings;
-    };
-    ui::draw_save_buttons("progress", !cohort_.eyes.empty(), report,
-                          [&] { return rates_csv(cohort_); });
-    ui::draw_footnotes(summary_);
-}
-
-void CohortView::sort_rates(int column, bool descending) {
+void CohortView::sort_rates(const Cohort& cohort, int column, bool descending) {
     std::vector<double> values;
-    values.reserve(cohort_.eyes.size());
-    for (const EyeSeries& eye : cohort_.eyes)
-        values.push_back(sort_value(cohort_.kind, eye.fit, column));
+    values.reserve(cohort.eyes.size());
+    for (const EyeSeries& eye : cohort.eyes)
+        values.push_back(sort_value(cohort.kind, eye.fit, column));
     order_.resize(values.size());
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, {}, [&](int eye) { return values[eye]; });
     if (descending) std::ranges::reverse(order_);
 }
 
-void CohortView::draw_rates(const NameOf& name_of) {
-    const std::vector<std::string> header = rates_header(cohort_.kind);
+void CohortView::draw_rates(const Cohort& cohort) {
+    const std::vector<std::string> header = rates_header(cohort.kind);
     const float height = std::max(ui::em(9), ImGui::GetContentRegionAvail().y);
     if (!ImGui::BeginTable(
             "rates", static_cast<int>(header.size()),
@@ -88,7 +72,7 @@ void CohortView::draw_rates(const NameOf& name_of) {
     ui::draw_sorting_header();
     if (ImGuiTableSortSpecs& sort = *ImGui::TableGetSortSpecs();
         std::exchange(sort.SpecsDirty, false) || order_.empty()) {
-        sort_rates(sort.Specs->ColumnIndex,
+        sort_rates(cohort, sort.Specs->ColumnIndex,
                    sort.Specs->SortDirection == ImGuiSortDirection_Descending);
     }
 
@@ -101,8 +85,8 @@ void CohortView::draw_rates(const NameOf& name_of) {
     while (visible.Step()) {
         for (int place = visible.DisplayStart; place < visible.DisplayEnd; ++place) {
             const int eye = order_[place];
-            std::vector<std::string> cells = rates_row(cohort_.kind, cohort_.eyes[eye]);
-            cells.front() = name_of(eye);
+            const std::vector<std::string> cells = rates_row(cohort.kind, cohort.eyes[eye]);
+            
             ImGui::PushID(eye);
             if (ui::draw_table_row(cells, eye == chosen_)) chosen_ = eye;
             ImGui::PopID();
@@ -112,19 +96,19 @@ void CohortView::draw_rates(const NameOf& name_of) {
     ImGui::EndTable();
 }
 
-void CohortView::draw(const NameOf& name_of) {
-    ui::heading(summary_.lead);
-    ui::draw_notes(summary_);
-    if (cohort_.eyes.empty()) return;
-    const bool is_one = cohort_.eyes.size() == 1;
-    if (is_one) ui::text(verdict_text(cohort_.kind, cohort_.eyes.front().fit));
+void CohortView::draw(const Cohort& cohort, const Findings& summary) {
+    ui::heading(summary.lead);
+    ui::draw_notes(summary);
+    if (cohort.eyes.empty()) return;
+    const bool is_one = cohort.eyes.size() == 1;
+    if (is_one) ui::text(verdict_text(cohort.kind, cohort.eyes.front().fit));
 
-    const EyeSeries& chosen = cohort_.eyes[chosen_];
-    if (std::exchange(plotted_, chosen_) != chosen_) one_eye_.show(time_plot(cohort_.kind, chosen));
+    const EyeSeries& chosen = cohort.eyes[chosen_];
+    if (std::exchange(plotted_, chosen_) != chosen_) one_eye_.show(time_plot(cohort.kind, chosen));
     const ImVec2 size = ui::plot_card_size(0.52F * ImGui::GetWindowHeight());
     if (!is_one) {
         const ui::PlotOptions options{
-            .describe = [&](ui::PlotItem point) { return name_of(point.item); },
+            .describe = [&](ui::PlotItem point) { return cohort.eyes[point.item].name; },
             .points_open = true,
             .captions = false};
         if (const auto point = all_eyes_.draw(size, options).item) {
@@ -134,14 +118,14 @@ void CohortView::draw(const NameOf& name_of) {
         ui::flow(size.x);
     }
     const auto describe = [&](ui::PlotItem point) {
-        return observation_text(cohort_.kind, chosen.observations[point.item]);
+        return observation_text(cohort.kind, chosen.observations[point.item]);
     };
     const auto draw_title = [&] {
         ImGui::AlignTextToFramePadding();
-        ui::heading(name_of(*plotted_));
+        ui::heading(chosen.name);
     };
     one_eye_.draw(size, {.describe = describe, .captions = false, .draw_title = draw_title});
-    draw_rates(name_of);
+    draw_rates(cohort);
 }
 
 }  // namespace ezmap

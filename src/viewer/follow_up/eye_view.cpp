@@ -5,11 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/follow_up/follow_up_findings.hpp"
 #include "report/follow_up/follow_up_maps.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
-#include "report/tables/statistics_json.hpp"
-#include "viewer/follow_up/eye_follower.hpp"
 #include "viewer/ui/findings_view.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -18,38 +15,26 @@ namespace {
 
 using Map = EyeView::Map;
 
-float top_fraction = 0.6F;
-float plot_fraction = 0.47F;
-
-Plot map_of(Workspace& workspace, const EyeView& view, Map map) {
-    const FollowUp& follow_up = view.follow_up;
-    const PlacedImage fundus =
-        follow_up.baseline ? placed_fundus(workspace, *follow_up.baseline) : PlacedImage{};
-    if (map == Map::outlines) return outlines_plot(follow_up, fundus);
-    if (map == Map::loss) return change_plot(follow_up, fundus, view.pair()[0], view.pair()[1]);
-    return alignment_plot(follow_up, fundus, *view.placed(view.aligning),
-                          placed_fundus(workspace, view.aligning));
+void update_map(const Session& session, const FollowUp& follow_up, EyeView& view) {
+const Visit* aligning = placed_visit(follow_up, view.aligning);
+const Map map = aligning ? Map::alignment : view.map;
+const std::uint64_t key = gl::key_of(map, view.chosen_pair[0], view.chosen_pair[1], view.aligning,
+follow_up.baseline && session.has_fundus(*follow_up.baseline), aligning && session.has_fundus(view.aligning));
+if (std::exchange(view.map_key, key) == key) return;
+const PlacedImage fundus = session.follow_up.placed_fundus(follow_up.baseline);
+const auto [from, to] = view.pair(follow_up);
+if (aligning) {
+view.map_plot.show(alignment_plot(follow_up, fundus, *aligning, session.follow_up.placed_fundus(view.aligning)));
+} else {
+view.map_plot.show(map == Map::loss ? change_plot(follow_up, fundus, from, to) : outlines_plot(follow_up, fundus));
+}
 }
 
-void update_map(Workspace& workspace, EyeView& view) {
-    const Map map = view.placed(view.aligning) ? Map::alignment : view.map;
-    const auto has_fundus = [&](ScanId scan) {
-        return view.placed(scan) && workspace.queue.has_fundus(scan);
-    };
-    const auto [from, to] = view.chosen_pair;
-    const std::uint64_t key = gl::key_of(
-        map, from.value_or(ScanId{}), to.value_or(ScanId{}), view.aligning,
-        has_fundus(view.follow_up.baseline.value_or(ScanId{})), has_fundus(view.aligning));
-    if (std::exchange(view.map_key, key) != key) view.map_plot.show(map_of(workspace, view, map));
-}
-
-void draw_time_plot(Workspace& workspace, EyeView& view) {
-    const FollowUp& follow_up = view.follow_up;
+void draw_time_plot(Page& page, const FollowUp& follow_up, EyeView& view) {
     const auto describe = [&](ui::PlotItem point) {
         return observation_text(follow_up.kind, follow_up.series.observations[point.item]) +
                "\nClick to open this scan";
     };
-    // The saved plot's title has the patient's pseudonym, and the screen their own number.
     const auto draw_title = [&] {
         ImGui::AlignTextToFramePadding();
         ui::heading(follow_up.simulated ? "EZ area over time (simulated eye)"
@@ -61,11 +46,11 @@ void draw_time_plot(Workspace& workspace, EyeView& view) {
                                           .captions = false,
                                           .draw_title = draw_title})
                                .item) {
-        open_visit(workspace, follow_up.compared_visits()[point->item]->scan);
+        page.send([id = follow_up.compared_visits()[point->item]->scan](Session& s) { s.open_scan(id); });
     }
 }
 
-void draw_map(const Workspace& workspace, EyeView& view) {
+void draw_map(const Study& study, const FollowUp& follow_up, EyeView& view) {
     const auto draw_tabs = [&] {
         if (ui::toggle_button("Outlines", view.map == Map::outlines)) view.map = Map::outlines;
         ImGui::SameLine();
@@ -74,23 +59,23 @@ void draw_map(const Workspace& workspace, EyeView& view) {
     const ui::PlotOptions options{
         .captions = false,
         .draw_title = draw_tabs,
-        .marks = view.shows_bscans ? bscan_marks(workspace.study, view) : std::vector<Series>()};
+        .marks = view.shows_bscans ? bscan_marks(study, follow_up, view) : std::vector<Series>()};
     if (const auto at = view.map_plot.draw({}, options).at) {
-        view.cursor_mm = baseline_from_plot(view.follow_up)(*at);
+        view.cursor_mm = baseline_from_plot(follow_up)(*at);
         view.shows_bscans = true;
     }
 }
 
-void draw_pair_choice(EyeView& view) {
+void draw_pair_choice(const FollowUp& follow_up, EyeView& view) {
     std::vector<const Visit*> placed;
     std::vector<std::string> titles;
-    for (const Visit& visit : view.follow_up.visits) {
+    for (const Visit& visit : follow_up.visits) {
         if (!visit.placement) continue;
         placed.push_back(&visit);
         titles.push_back(visit.title);
     }
     if (placed.size() < 2) return;
-    const auto pair = view.pair();
+    const auto pair = view.pair(follow_up);
     for (std::size_t side = 0; side < 2; ++side) {
         const char* name = side == 0 ? "From" : "to";
         ui::same_line_if_room(ui::em(11));
@@ -103,17 +88,17 @@ void draw_pair_choice(EyeView& view) {
     }
 }
 
-void draw_visits(Workspace& workspace, EyeView& view, std::set<ScanId>& unticked) {
+void draw_visits(Page& page, const Following::OneEye& eye, EyeView& view) {
     if (ui::toggle_button("Visits", !view.shows_bscans)) view.shows_bscans = false;
     ImGui::SameLine();
     if (ui::toggle_button("B-scans", view.shows_bscans)) view.shows_bscans = true;
     ImGui::SameLine(0, ui::em());
-    draw_add_visit_menu(workspace, view.follow_up.eye);
-    if (view.shows_bscans || view.map == Map::loss) draw_pair_choice(view);
+    draw_add_visit_menu(page, eye.follow_up.eye);
+    if (view.shows_bscans || view.map == Map::loss) draw_pair_choice(eye.follow_up, view);
     if (view.shows_bscans) {
-        draw_bscan_pair(workspace, view);
+        draw_bscan_pair(page.session, eye.follow_up, view);
     } else {
-        draw_visit_table(workspace, view, unticked);
+        draw_visit_table(page, eye, view);
     }
 }
 
@@ -128,23 +113,14 @@ void draw_rate(const std::optional<Estimate>& rate, int decimals, const char* un
 
 }  // namespace
 
-void EyeView::show(FollowUp of_eye) {
-    if (of_eye.baseline != follow_up.baseline) cursor_mm.reset();
-    follow_up = std::move(of_eye);
-    findings = follow_up_findings(follow_up);
-    Plot plot = ezmap::time_plot(follow_up.kind, follow_up.series);
-    if (follow_up.simulated) plot.captions.emplace_back("Simulated eye.");
-    time_plot.show(std::move(plot));
-    map_key = 0;
-    if (!placed(aligning) || aligning == follow_up.baseline) aligning = {};
+void EyeView::show(const Following::OneEye& eye) {
+if (std::exchange(baseline, eye.follow_up.baseline) != eye.follow_up.baseline) cursor_mm.reset();
+time_plot.show(eye.time_plot);
+map_key = 0;
+if (!placed_visit(eye.follow_up, aligning) || aligning == baseline) aligning = {};
 }
 
-const Visit* EyeView::placed(ScanId scan) const {
-    const auto found = std::ranges::find(follow_up.visits, scan, &Visit::scan);
-    return found != follow_up.visits.end() && found->placement ? &*found : nullptr;
-}
-
-std::array<const Visit*, 2> EyeView::pair() const {
+VisitPair EyeView::pair(const FollowUp& follow_up) const {
     std::vector<const Visit*> usual = follow_up.compared_visits();
     if (usual.size() < 2) {
         usual.clear();
@@ -155,28 +131,16 @@ std::array<const Visit*, 2> EyeView::pair() const {
     if (usual.empty()) return {};
     std::array visits{usual.front(), usual.back()};
     for (std::size_t side = 0; side < 2; ++side) {
-        if (const Visit* chosen = placed(chosen_pair.at(side).value_or(ScanId{})))
+        if (const Visit* chosen = placed_visit(follow_up, chosen_pair.at(side)))
             visits.at(side) = chosen;
     }
     std::ranges::sort(visits);
     return visits;
 }
 
-ScreenText EyeView::text() const {
-    ScreenText text{.sentences = findings.notes,
-                    .json = eye_json(follow_up.kind, follow_up.series)};
-    text.sentences.insert(text.sentences.begin(), findings.lead);
-    return text;
-}
-
-void open_visit(Workspace& workspace, ScanId scan) {
-    workspace.select(scan);
-    workspace.screen = Screen::scan;
-}
-
-void draw_verdict(const EyeView& view) {
-    const SeriesKind& kind = view.follow_up.kind;
-    const Progression& fit = view.follow_up.series.fit;
+void draw_verdict(const Following::OneEye& eye) {
+const SeriesKind& kind = eye.follow_up.kind;
+const Progression& fit = eye.follow_up.series.fit;
     if (const auto change = judge_change(fit, kind.noise)) {
         ui::text(verdict_headline(kind, fit),
                  change == AreaChange::within_noise ? 0 : ui::palette().warning,
@@ -186,41 +150,31 @@ void draw_verdict(const EyeView& view) {
     draw_rate(fit.slope_per_year(), rate_decimals(fit.slope_per_year(), kind.unit), "mm²",
               ui::fonts().strong);
     ui::text(verdict_text(kind, fit));
-    ui::draw_notes(view.findings);
+    ui::draw_notes(eye.findings);
 }
 
-void draw_eye_save_buttons(Workspace& workspace, const EyeView& view, bool enabled) {
-    const auto report = [&] {
-        Findings findings = view.findings;
-        findings.plots = {view.time_plot.plot(), map_of(workspace, view, Map::outlines),
-                          map_of(workspace, view, Map::loss)};
-        return findings;
-    };
-    ui::draw_save_buttons("follow-up", enabled, report, [&] { return visits_csv(view.follow_up); });
+void draw_eye(Page& page, const Following::OneEye& eye, EyeView& view) {
+update_map(page.session, eye.follow_up, view);
+if (placed_visit(eye.follow_up, view.aligning)) {
+draw_alignment_check(page, eye.follow_up, view);
+return;
 }
-
-void draw_eye(Workspace& workspace, EyeView& view, std::set<ScanId>& unticked) {
-    update_map(workspace, view);
-    if (view.placed(view.aligning)) {
-        draw_alignment_check(workspace, view);
-        return;
-    }
     ImGui::BeginChild("eye");
     const ImVec2 room = ImGui::GetContentRegionAvail();
     // With large text the panels keep a useful size, and the screen scrolls.
     const float height = std::max(room.y, ui::em(24));
-    const float top_height = std::floor(height * top_fraction);
+    const float top_height = std::floor(height * view.top_fraction);
     const bool side_by_side = room.x > ui::em(34);
-    ui::begin_panel("time", {side_by_side ? std::floor(room.x * plot_fraction) : 0, top_height});
-    draw_time_plot(workspace, view);
+    ui::begin_panel("time", {side_by_side ? std::floor(room.x * view.plot_fraction) : 0, top_height});
+    draw_time_plot(page, eye.follow_up, view);
     ui::end_panel();
-    if (side_by_side) ui::splitter("time", ImGuiDir_Right, plot_fraction, room.x, top_height);
+    if (side_by_side) ui::splitter("time", ImGuiDir_Right, view.plot_fraction, room.x, top_height);
     ui::begin_panel("maps", {0, top_height});
-    draw_map(workspace, view);
+    draw_map(page.session.study(), eye.follow_up, view);
     ui::end_panel();
-    ui::splitter("plots", ImGuiDir_Down, top_fraction, height, room.x);
+    ui::splitter("plots", ImGuiDir_Down, view.top_fraction, height, room.x);
     ui::begin_panel("visits", {0, height - top_height - ui::splitter_size()});
-    draw_visits(workspace, view, unticked);
+    draw_visits(page, eye, view);
     ui::end_panel();
     ImGui::EndChild();
 }

@@ -1,29 +1,20 @@
 #include "viewer/gl/program.hpp"
 
 #include <GLES3/gl3.h>
+#include <GLFW/glfw3.h>
 
-#include <cstddef>
-#include <deque>
-#include <vector>
+#include <shaders.hpp>
+#include <utility>
 
 #include "viewer/gl/context.hpp"
 
 namespace ezmap::gl {
 namespace {
 
-struct Shading {
-    Program* program;
-    ImVec4 settings;
-};
-
-// ImGui calls back when the frame is rendered, so the settings must live until the next one.
-std::deque<Shading> shadings;
-int shadings_frame = 0;
-
-std::vector<Program*>& all_programs() {
-    static std::vector<Program*> programs;
-    return programs;
-}
+constexpr std::array<std::pair<const char*, const char*>, shader_count> sources{
+    {{shaders::draw_list_vert, shaders::bscan_frag},
+     {shaders::draw_list_vert, shaders::map_region_frag},
+     {shaders::surface_vert, shaders::surface_frag}}};
 
 void attach(GLuint program, GLenum kind, const char* source) {
     const GLuint shader = glCreateShader(kind);
@@ -34,11 +25,13 @@ void attach(GLuint program, GLenum kind, const char* source) {
 }
 
 void switch_program(const ImDrawList* /*list*/, const ImDrawCmd* command) {
-    const auto& [program, settings] = *static_cast<const Shading*>(command->UserCallbackData);
+    const auto& [shader, settings] =
+        *static_cast<const Context::Shading*>(command->UserCallbackData);
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    program->use();
-    glUniform2f(program->uniform("screen_px"), screen.x, screen.y);
-    glUniform4f(program->uniform("settings"), settings.x, settings.y, settings.z, settings.w);
+    const GLuint program = use_program(shader);
+    glUniform2f(glGetUniformLocation(program, "screen_px"), screen.x, screen.y);
+    glUniform4f(glGetUniformLocation(program, "settings"), settings.x, settings.y, settings.z,
+                settings.w);
     point_attribute(0, 2, false, sizeof(ImDrawVert), offsetof(ImDrawVert, pos));
     point_attribute(1, 2, false, sizeof(ImDrawVert), offsetof(ImDrawVert, uv));
     point_attribute(2, 4, true, sizeof(ImDrawVert), offsetof(ImDrawVert, col));
@@ -46,45 +39,41 @@ void switch_program(const ImDrawList* /*list*/, const ImDrawCmd* command) {
 
 }  // namespace
 
+Context& context() {
+    return *static_cast<Context*>(glfwGetWindowUserPointer(glfwGetCurrentContext()));
+}
+
 void point_attribute(unsigned location, int count, bool bytes, int stride, std::size_t offset) {
     glEnableVertexAttribArray(location);
     glVertexAttribPointer(location, count, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, bytes, stride,
                           reinterpret_cast<void*>(offset));  // NOLINT(performance-no-int-to-ptr)
 }
 
-Program::Program(const char* vertex_source, const char* fragment_source)
-    : vertex_source_(vertex_source), fragment_source_(fragment_source) {
-    all_programs().push_back(this);
+void compile_programs() {
+    Context& gl = context();
+    if (std::exchange(gl.programs_generation, gl.generation) == gl.generation) return;
+    for (std::size_t index = 0; index < shader_count; ++index) {
+        const GLuint program = gl.programs.at(index) = glCreateProgram();
+        attach(program, GL_VERTEX_SHADER, sources.at(index).first);
+        attach(program, GL_FRAGMENT_SHADER, sources.at(index).second);
+        glLinkProgram(program);
+    }
 }
 
-void Program::compile_all() {
-    for (Program* each : all_programs()) each->compile();
+unsigned use_program(Shader shader) {
+    compile_programs();
+    const GLuint program = context().programs.at(static_cast<std::size_t>(shader));
+    glUseProgram(program);
+    return program;
 }
 
-void Program::compile() {
-    if (generation_ == context_generation) return;
-    generation_ = context_generation;
-    name_ = glCreateProgram();
-    attach(name_, GL_VERTEX_SHADER, vertex_source_);
-    attach(name_, GL_FRAGMENT_SHADER, fragment_source_);
-    glLinkProgram(name_);
-}
-
-void Program::use() {
-    compile();
-    glUseProgram(name_);
-}
-
-int Program::uniform(const char* name) const { return glGetUniformLocation(name_, name); }
-
-void Program::begin_shading(ImVec4 settings) {
-    if (shadings_frame != ImGui::GetFrameCount()) shadings.clear();
-    shadings_frame = ImGui::GetFrameCount();
-    shadings.push_back({this, settings});
+void begin_shading(Shader shader, ImVec4 settings) {
+    auto& shadings = context().shadings;
+    shadings.push_back({shader, settings});
     ImGui::GetWindowDrawList()->AddCallback(switch_program, &shadings.back());
 }
 
-void Program::end_shading() {
+void end_shading() {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's constant
     ImGui::GetWindowDrawList()->AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <shaders.hpp>
+#include <utility>
 
 #include "viewer/gl/context.hpp"
 #include "viewer/gl/program.hpp"
@@ -13,7 +13,7 @@
 namespace ezmap::gl {
 namespace {
 
-Program program(shaders::surface_vert, shaders::surface_frag);
+
 
 void fill_normals(Surface::Grid& grid) {
     const auto at = [&](int row, int column) {
@@ -96,9 +96,9 @@ void Surface::render(int width_px, int height_px, const View& view) {
     const auto width = static_cast<float>(width_px);
     const auto height = static_cast<float>(height_px);
     const float unit_px = view.zoom * std::min(width / 1.4F, height);
-    program.use();
-    glUniformMatrix3fv(program.uniform("view_from_surface"), 1, GL_FALSE, by_columns.data());
-    glUniform2f(program.uniform("clip_from_view"), unit_px / width, unit_px / height);
+    const GLuint program = use_program(Shader::surface);
+    glUniformMatrix3fv(glGetUniformLocation(program, "view_from_surface"), 1, GL_FALSE, by_columns.data());
+    glUniform2f(glGetUniformLocation(program, "clip_from_view"), unit_px / width, unit_px / height);
     glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
 
     glDisable(GL_DEPTH_TEST);
@@ -107,7 +107,7 @@ void Surface::render(int width_px, int height_px, const View& view) {
 
 void Surface::draw(ImVec2 min, ImVec2 max, const View& view, std::uint64_t key,
                    const std::function<Grid()>& make_grid) {
-    const bool fresh = std::exchange(generation_, context_generation) != context_generation;
+    const bool fresh = std::exchange(generation_, context().generation) != context().generation;
     if (fresh) {
         glGenVertexArrays(1, &vertex_array_);
         glGenBuffers(2, buffers_.data());

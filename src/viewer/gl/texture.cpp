@@ -7,17 +7,17 @@
 namespace ezmap::gl {
 
 Texture::~Texture() {
-    if (generation_ == context_generation) glDeleteTextures(1, &name_);
+    if (generation_ == context().generation) glDeleteTextures(1, &name_);
 }
 
 bool Texture::holds(std::uint64_t key) const {
-    return generation_ == context_generation && key == key_;
+    return generation_ == context().generation && key == key_;
 }
 
 void Texture::upload(std::uint64_t key, Format format, int width, int height, const void* pixels,
                      bool smooth) {
-    if (generation_ != context_generation) glGenTextures(1, &name_);
-    generation_ = context_generation;
+    if (generation_ != context().generation) glGenTextures(1, &name_);
+    generation_ = context().generation;
     key_ = key;
 
     const GLenum channels = format == Format::grey ? GL_LUMINANCE : GL_RGBA;

@@ -3,16 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "measure/measurements.hpp"
-#include "report/map_layers.hpp"
-#include "viewer/grading/bscan_actions.hpp"
-#include "viewer/grading/comparison.hpp"
-#include "viewer/grading/strokes.hpp"
-#include "viewer/grading/tool_strip.hpp"
-#include "viewer/scan/bscan_pane.hpp"
-#include "viewer/scan/caliper.hpp"
-#include "viewer/scan/scan_screen.hpp"
-#include "viewer/scan/tour.hpp"
+#include "viewer/scan/parts.hpp"
+#include "viewer/scan/strokes.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -20,39 +12,37 @@
 namespace ezmap {
 namespace {
 
-BScanView view;
-bool shows_lines = true;
-Caliper caliper;
-
-void follow_keys(Workspace& workspace, const ScanGeometry& geometry) {
+void follow_keys(Page& page, const ScanView& scan, BScanView& view) {
+const ScanPoint cursor = page.session.cursor();
     const auto pair = [](ImGuiKeyChord plus, ImGuiKeyChord minus, const char* action) {
         return ui::shortcut(plus, action, true) - ui::shortcut(minus, action, true);
     };
     const int up = pair(ImGuiKey_UpArrow, ImGuiKey_DownArrow, "Change B-scan");
     ui::describe_input("wheel", "Change B-scan");
-    if (up != 0) step_bscan_upwards(workspace, geometry, up);
+    if (up != 0) page.send([up](Session& s) { s.step_up(up); });
 
     const char* along = "Move the cursor along the B-scan";
     const int right =
-        pair(ImGuiKey_RightArrow, ImGuiKey_LeftArrow, along) * std::max(1, geometry.width() / 100) +
+        pair(ImGuiKey_RightArrow, ImGuiKey_LeftArrow, along) * std::max(1, scan.info.width / 100) +
         pair(ImGuiMod_Shift | ImGuiKey_RightArrow, ImGuiMod_Shift | ImGuiKey_LeftArrow,
              "Move it by one A-scan");
     if (right != 0)
-        workspace.move_cursor({workspace.cursor.bscan, workspace.cursor.column + right});
+        page.send([right](Session& s) { s.move_cursor({s.cursor().bscan, s.cursor().column + right}); });
 
-    const Measurements* measured = workspace.measurements(*workspace.scan());
+    const Measurements* measured = scan.measured();
     if (ui::shortcut(ImGuiKey_Home, "Go to the fovea") && measured && measured->fovea) {
-        workspace.move_cursor(*measured->fovea);
+        page.send([fovea = *measured->fovea](Session& s) { s.move_cursor(fovea); });
     }
     ui::describe_input("+, -", "Zoom");
     if (const int in = ui::typed('+') - ui::typed('-'); in != 0) {
         view.pan_zoom.zoom = std::clamp(view.pan_zoom.zoom * std::pow(1.5, in), 1., 40.);
-        const double off_centre = workspace.cursor.column - geometry.width() / 2.;
+        const double off_centre = cursor.column - scan.info.width / 2.;
         view.pan_zoom.shift.x = off_centre * (1 - 1 / view.pan_zoom.zoom);
     }
 }
 
-void draw_view_buttons(const ScanInfo& info) {
+void draw_view_buttons(const ScanInfo& info, BScanPanel& panel) {
+auto& [view, shows_lines, caliper] = panel;
     if (ui::toggle_button("Lines", shows_lines) ||
         ui::shortcut(ImGuiKey_H, "Hide or show the lines")) {
         shows_lines = !shows_lines;
@@ -68,13 +58,12 @@ void draw_view_buttons(const ScanInfo& info) {
     }
 }
 
-void draw_toolbar(Workspace& workspace) {
-    const ScanInfo& info = workspace.scan()->info;
+void draw_toolbar(Page& page, const ScanInfo& info, BScanPanel& panel) {
     ImGui::SetCursorPosX(ui::em(0.25F));
-    int number = workspace.bscan() + 1;
+    int number = page.session.bscan() + 1;
     ImGui::SetNextItemWidth(ui::em(5));
     if (ImGui::SliderInt("##B-scan number", &number, 1, info.bscans, "")) {
-        workspace.move_cursor({number - 1., workspace.cursor.column});
+        page.send([number](Session& s) { s.move_cursor({number - 1., s.cursor().column}); });
     }
     ui::announce_value(std::to_string(number));
     ImGui::SameLine();
@@ -86,8 +75,8 @@ void draw_toolbar(Workspace& workspace) {
     ImGui::SameLine(label_end_x);
     ImGui::Dummy({});
     ui::same_line_if_room(ui::em(12));
-    draw_view_buttons(info);
-    draw_bscan_actions(workspace);
+    draw_view_buttons(info, panel);
+    draw_bscan_actions(page);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));
 }
 
@@ -104,23 +93,20 @@ std::string cursor_text(const ScanInfo& info, const GradedBScan& graded, EzState
     return text;
 }
 
-void draw_grading(const Workspace& workspace, const ui::Pane& pane) {
-    const StudyScan& scan = *workspace.scan();
-    const int bscan = workspace.bscan();
-    const NamedGrading* shown = scan.shown_grading();
-    if (!shown || (shown->partial && !workspace.queue.is_graded(scan.id, bscan))) return;
-
-    const GradedBScan& graded = shown->grading.bscans[bscan];
-    const Measurements* measured = workspace.measurements(scan);
+void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& pane, bool shows_lines, const Tour& tour) {
+const int bscan = session.bscan();
+const Measurements* measured = scan.measured();
+if (!scan.shown || (!measured && !session.is_graded(scan.id, bscan))) return;
+const GradedBScan& graded = scan.shown->content->bscans[bscan];
     const std::span<const EzState> states = measured ? measured->map.row(bscan) : graded.ez;
     if (shows_lines) {
         draw_lines(pane, graded, states);
         draw_line_names(pane);
     }
     draw_ez_bar(pane, states);
-    draw_compared_bscan(workspace, pane, shows_lines);
-    draw_tour_marks(pane, graded);
-    const int column = static_cast<int>(workspace.cursor.column);
+    if (scan.compared) draw_compared_bscan(scan, bscan, pane, shows_lines);
+    draw_tour_marks(tour, pane, graded);
+    const int column = static_cast<int>(session.cursor().column);
     const std::string text = cursor_text(scan.info, graded, states[column], column);
     ui::caption(pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0},
                 (scan.info.simulated ? "Simulated · " : "") + text);
@@ -136,37 +122,28 @@ void draw_cursor(const ui::Pane& pane, double column) {
 
 }  // namespace
 
-void step_bscan_upwards(Workspace& workspace, const ScanGeometry& geometry, int steps) {
-    const Point to_last =
-        geometry.position_mm({geometry.bscans() - 1., 0}) - geometry.position_mm({});
-    const int direction = to_last.y > 0 ? -1 : 1;
-    workspace.move_cursor({workspace.cursor.bscan + direction * steps, workspace.cursor.column});
+void draw_bscan_panel(Page& page, const ScanView& scan, BScanPanel& panel, const Tour& tour) {
+const Session& session = page.session;
+Caliper& caliper = panel.caliper;
+follow_keys(page, scan, panel.view);
+follow_stroke_keys(page);
+draw_tool_strip(page, scan);
+draw_toolbar(page, scan.info, panel);
+
+const ui::Pane pane = begin_bscan_pane(session, scan, session.bscan(), panel.view, "B-scan", ImGui::GetContentRegionAvail(), !caliper.active() && !session.desk.stroke());
+draw_grading(session, scan, pane, panel.shows_lines, tour);
+draw_cursor(pane, session.cursor().column);
+caliper.draw(pane, gl::key_of(scan.id, session.bscan()), {scan.info.um_across.value_or(0), scan.info.um_deep.value_or(0)});
+draw_bscan_scale(pane, scan.info);
+use_tool(page, scan, pane, Surface::bscan, caliper);
+ui::end_pane();
+
+if (pane.clicked && !caliper.active()) {
+page.send([column = pane.pointer.x](Session& s) { s.move_cursor({s.cursor().bscan, column}); });
 }
-
-void draw_bscan_panel(Workspace& workspace) {
-    const StudyScan& scan = *workspace.scan();
-    const ScanGeometry geometry(scan.info);
-    follow_keys(workspace, geometry);
-    follow_stroke_keys(workspace);
-    draw_tool_strip(workspace);
-    draw_toolbar(workspace);
-
-    const ui::Pane pane =
-        begin_bscan_pane(workspace, scan, workspace.bscan(), view, "B-scan",
-                         ImGui::GetContentRegionAvail(), !caliper.active() && !is_stroking());
-    follow_pointer(workspace, pane, Surface::bscan, caliper);
-    draw_grading(workspace, pane);
-    draw_cursor(pane, workspace.cursor.column);
-    caliper.draw(pane, gl::key_of(scan.id, workspace.bscan()),
-                 {scan.info.um_across.value_or(0), scan.info.um_deep.value_or(0)});
-    draw_bscan_scale(pane, scan.info);
-    draw_tool_marks(workspace, pane, Surface::bscan);
-    ui::end_pane();
-
-    if (pane.clicked && !caliper.active())
-        workspace.move_cursor({workspace.cursor.bscan, pane.pointer.x});
-    if (pane.wheel_steps != 0 && !is_stroking())
-        step_bscan_upwards(workspace, geometry, pane.wheel_steps);
+if (pane.wheel_steps != 0 && !session.desk.stroke()) {
+page.send([steps = pane.wheel_steps](Session& s) { s.step_up(steps); });
+}
 }
 
 }  // namespace ezmap

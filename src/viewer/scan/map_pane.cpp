@@ -1,10 +1,10 @@
 #include "viewer/scan/map_pane.hpp"
 
 #include <algorithm>
-#include <shaders.hpp>
+
 
 #include "viewer/gl/program.hpp"
-#include "viewer/scan/legend.hpp"
+#include "viewer/common/legend.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -13,7 +13,6 @@ namespace {
 constexpr int steps_per_path = 48;
 constexpr float solid_opacity = 0.38F;
 
-gl::Program region_program(shaders::draw_list_vert, shaders::map_region_frag);
 
 ui::Content content_of(const ScanInfo& info, const ScanGeometry& geometry) {
     const Point start = geometry.position_mm({});
@@ -47,12 +46,12 @@ bool is_evenly_spaced(const ScanGeometry& geometry) {
 
 }  // namespace
 
-ui::Pane begin_map_pane(Workspace& workspace, const StudyScan& scan, const ScanGeometry& geometry,
+ui::Pane begin_map_pane(const Session& session, const ScanView& scan, const ScanGeometry& geometry,
                         MapView& view, const char* name, ImVec2 size, bool left_drag_pans) {
     if (std::exchange(view.framed_scan, scan.id) != scan.id) view.pan_zoom = {};
     const ui::Pane pane =
         ui::begin_pane(name, size, content_of(scan.info, geometry), view.pan_zoom, left_drag_pans);
-    const Image& fundus = workspace.queue.fundus(scan.id);
+    const Image& fundus = session.fundus(scan.id);
     if (fundus.empty() || !scan.info.fundus_size_mm || !geometry.has_orientation()) return pane;
 
     if (const auto key = gl::key_of(scan.id); !view.fundus.holds(key)) {
@@ -103,10 +102,10 @@ bool RegionLayer::draw(const ui::Pane& pane, const ScanGeometry& geometry, const
                       field.values.data(), true);
     }
     if (empty_) return false;
-    region_program.begin_shading(
+    gl::begin_shading(gl::Shader::map_region, 
         {static_cast<float>(style.fill), solid_opacity, ui::em() / 10, ui::em(0.4F)});
     draw_on_ascans(pane, geometry, field_, screen_colour(style.colour));
-    gl::Program::end_shading();
+    gl::end_shading();
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "scan/geometry.hpp"
 #include "viewer/gl/texture.hpp"
 #include "viewer/ui/pane.hpp"
-#include "viewer/workspace.hpp"
+#include "session/session.hpp"
 
 // The en face view and what is drawn on it. The pane's content is map space, in mm.
 namespace ezmap {
@@ -18,7 +18,7 @@ struct MapView {
 };
 
 /// Draws the fundus image, if there is one. Draw on it, then call ui::end_pane.
-ui::Pane begin_map_pane(Workspace& workspace, const StudyScan& scan, const ScanGeometry& geometry,
+ui::Pane begin_map_pane(const Session& session, const ScanView& scan, const ScanGeometry& geometry,
                         MapView& view, const char* name, ImVec2 size, bool left_drag_pans);
 
 /// One region of a map, kept as a texture while its key stays the same.

@@ -3,10 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "viewer/grading/gradings_panel.hpp"
-#include "viewer/grading/practice_panel.hpp"
-#include "viewer/grading/worklist_panel.hpp"
-#include "viewer/scan/tour.hpp"
+#include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -14,48 +11,46 @@ namespace {
 
 struct SideTab {
     const char* name;
-    void (*draw)(Workspace&);
+    void (*draw)(Page&, const ScanView&, ScanScreen&);
 };
 
 constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradings", draw_gradings},
                                SideTab{"Sectors", draw_sector_table},
                                SideTab{"Details", draw_scan_details}};
 
-float top_fraction = 0.5F;
-float map_fraction = 0.54F;
-const SideTab* side_tab = side_tabs.data();
-
-void draw_side_panel(Workspace& workspace) {
-    if (draw_worklist(workspace) || draw_practice(workspace) || draw_tour(workspace)) return;
-    for (const SideTab& tab : side_tabs) {
-        if (&tab != side_tabs.data()) ui::same_line_if_room(ui::button_width(tab.name));
-        if (ui::toggle_button(tab.name, &tab == side_tab)) side_tab = &tab;
-    }
-    ImGui::BeginChild(side_tab->name);
-    side_tab->draw(workspace);
-    ImGui::EndChild();
+void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
+if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole || draw_tour(page, scan, screen.tour)) return;
+for (int index = 0; index < std::ssize(side_tabs); ++index) {
+const char* name = side_tabs.at(index).name;
+if (index > 0) ui::same_line_if_room(ui::button_width(name));
+if (ui::toggle_button(name, index == screen.side_tab)) screen.side_tab = index;
+}
+const SideTab& tab = side_tabs.at(screen.side_tab);
+ImGui::BeginChild(tab.name);
+tab.draw(page, scan, screen);
+ImGui::EndChild();
 }
 
 }  // namespace
 
-void draw_scan_screen(Workspace& workspace) {
+void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     // With large text in a small window, the screen scrolls rather than crush the images.
     const ImVec2 visible = ImGui::GetContentRegionAvail();
     const ImVec2 room{visible.x, visible.y < ui::em(22) ? ui::em(30) : visible.y};
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
-    const float top_height = std::floor(room.y * top_fraction);
-    ui::begin_panel("map", {std::floor(room.x * map_fraction), top_height}, false);
-    draw_map_panel(workspace);
+    const float top_height = std::floor(room.y * screen.top_fraction);
+    ui::begin_panel("map", {std::floor(room.x * screen.map_fraction), top_height}, false);
+    draw_map_panel(page, scan, screen.map);
     ui::end_panel();
-    ui::splitter("map", ImGuiDir_Right, map_fraction, room.x, top_height);
+    ui::splitter("map", ImGuiDir_Right, screen.map_fraction, room.x, top_height);
 
     ui::begin_panel("side", {0, top_height});
-    draw_side_panel(workspace);
+    draw_side_panel(page, scan, screen);
     ui::end_panel();
-    ui::splitter("top", ImGuiDir_Down, top_fraction, room.y, room.x);
+    ui::splitter("top", ImGuiDir_Down, screen.top_fraction, room.y, room.x);
 
     ui::begin_panel("bscan", {0, bottom_y - ImGui::GetCursorPosY()}, false);
-    draw_bscan_panel(workspace);
+    draw_bscan_panel(page, scan, screen.bscan, screen.tour);
     ui::end_panel();
 }
 

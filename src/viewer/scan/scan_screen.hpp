@@ -1,23 +1,92 @@
 #pragma once
 
-#include "scan/geometry.hpp"
-#include "viewer/workspace.hpp"
+#include <array>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "measure/retina/sectors.hpp"
+#include "viewer/common/bscan_pane.hpp"
+#include "viewer/common/page.hpp"
+#include "viewer/gl/surface.hpp"
+#include "viewer/scan/caliper.hpp"
+#include "viewer/scan/map_pane.hpp"
+#include "viewer/ui/plot_view.hpp"
 
 // The selected scan: its map and results above its B-scan.
 namespace ezmap {
 
-void draw_scan_screen(Workspace& workspace);
+struct SurfacePane {
+    gl::Surface surface;
+    gl::Surface::View view{.turn_rad = 0.5F, .tilt_rad = 1.05F};
+    ui::PanZoom pan_zoom;
+    bool cleaned = true;
+};
 
-// Its parts, each in the file of that name, and each filling the panel that it is drawn in.
-void draw_map_panel(Workspace& workspace);
-void draw_bscan_panel(Workspace& workspace);
-void draw_results(Workspace& workspace);
-void draw_sector_table(Workspace& workspace);
-void draw_scan_details(Workspace& workspace);
-/// The fields for the scale alone.
-void draw_scale_entry(Workspace& workspace);
+struct MapPanel {
+    MapView view;
+    int layer = 0;  ///< The EZ map, each of `map_layers`, the 3D surface, or nothing.
+    bool shows_grid = false;
+    Caliper caliper;
+    std::array<RegionLayer, 3> regions;
+    std::array<RegionLayer, 4> differences;
+    RegionLayer outline;
+    gl::Texture values;
+    bool has_values = false;
+    SurfacePane surface;
+    /// The corners of the 3D view on the screen, if the last frame drew it.
+    std::optional<std::pair<ImVec2, ImVec2>> surface_box;
 
-/// Up as the map shows it, whichever way the B-scans are numbered.
-void step_bscan_upwards(Workspace& workspace, const ScanGeometry& geometry, int steps);
+    /// Null unless one of `map_layers` is chosen.
+    [[nodiscard]] const MapLayer* value_layer() const;
+};
+
+struct BScanPanel {
+    BScanView view;
+    bool shows_lines = true;
+    Caliper caliper;
+};
+
+/// What is typed but not yet applied.
+struct DetailsForm {
+    ScanId scan{};
+    EnteredValues basis;
+    TypedValues typed;
+    std::string error;
+};
+
+struct SectorTable {
+    std::uint64_t revision = 0;
+    std::optional<SectorGrid> grid;
+};
+
+/// A guided tour on a simulated eye: the layers of a B-scan, and how B-scans become an area.
+struct Tour {
+    std::optional<int> step;
+    double step_started_s = 0;
+};
+
+struct PracticePanel {
+    ui::PlotView bland_altman;
+    std::size_t cases_plotted = 0;
+};
+
+struct ScanScreen {
+    MapPanel map;
+    BScanPanel bscan;
+    DetailsForm form;
+    SectorTable sectors;
+    Tour tour;
+    PracticePanel practice;
+    int side_tab = 0;
+    bool history_open = false;
+    float top_fraction = 0.5F;
+    float map_fraction = 0.54F;
+};
+
+void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen);
+void start_tour(Page& page, ScanScreen& screen);
+/// How to use the present tool; empty where none can be used.
+std::string_view tool_hint(const Session& session);
 
 }  // namespace ezmap

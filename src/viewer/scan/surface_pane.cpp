@@ -1,12 +1,9 @@
-#include "viewer/scan/surface_pane.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "measure/measurements.hpp"
 #include "measure/retina/maps.hpp"
-#include "viewer/gl/surface.hpp"
-#include "viewer/scan/legend.hpp"
+#include "viewer/common/legend.hpp"
+#include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -14,10 +11,6 @@ namespace {
 
 constexpr int most_nodes = 96;
 constexpr double full_bar_height = 0.55;
-
-gl::Surface surface;
-gl::Surface::View view{.turn_rad = 0.5F, .tilt_rad = 1.05F};
-bool cleaned = true;
 
 /// The mean over a node's A-scans, where no EZ is no thickness.
 float node_thickness_um(const ValueMap& thickness, int bscan, int first, int end) {
@@ -40,13 +33,13 @@ gl::Surface::Grid grid_of(const ValueMap& thickness, const ScanGeometry& geometr
             const int first = column * thickness.width / grid.columns;
             const int end = (column + 1) * thickness.width / grid.columns;
             const double height =
-                node_thickness_um(thickness, bscan, first, end) / os_thickness_bar.high;
+                node_thickness_um(thickness, bscan, first, end) / outer_segment_layer().bar.high;
             const Point at_mm = geometry.position_mm({1. * bscan, (first + end) / 2.});
             const Point at = (at_mm - (first_mm + last_mm) * 0.5) * scale;
             grid.nodes.push_back(
                 {.position = {static_cast<float>(at.x), static_cast<float>(-at.y),
                               static_cast<float>((height - 0.3) * full_bar_height)},
-                 .colour = screen_colour(os_thickness_bar.colour_at(height))});
+                 .colour = screen_colour(outer_segment_layer().bar.colour_at(height))});
         }
     }
     return grid;
@@ -54,12 +47,13 @@ gl::Surface::Grid grid_of(const ValueMap& thickness, const ScanGeometry& geometr
 
 }  // namespace
 
-void draw_surface_pane(Workspace& workspace, const ScanGeometry& geometry) {
+void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state) {
+auto& [surface, view, pan_zoom, cleaned] = state;
     ui::same_line_if_room(ui::em(8));
     ImGui::Checkbox("After clean-up", &cleaned);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));
 
-    static ui::PanZoom pan_zoom;
+    
     const ui::Pane pane = ui::begin_pane("Outer-segment surface", ImGui::GetContentRegionAvail(),
                                          {.max = {1, 1}}, pan_zoom, false);
     if (pane.held) {
@@ -69,15 +63,15 @@ void draw_surface_pane(Workspace& workspace, const ScanGeometry& geometry) {
     }
     view.zoom = static_cast<float>(pan_zoom.zoom);
 
-    const StudyScan& scan = *workspace.scan();
-    const Measurements* measured = workspace.measurements(scan);
+    
+    const Measurements* measured = scan.measured();
     if (measured && scan.info.um_deep) {
-        const NamedGrading& shown = *scan.shown_grading();
+        const GradingView& shown = *scan.shown;
         surface.draw(pane.min, pane.max, view, gl::key_of(shown.revision, cleaned), [&] {
-            const EzMap map = cleaned ? measured->map : states_of(shown.grading);
-            return grid_of(os_thickness_map(scan.info, shown.grading, map), geometry);
+            const EzMap map = state.cleaned ? measured->map : states_of(*shown.content);
+            return grid_of(outer_segment_layer().values({scan.info, *shown.content, map}), geometry);
         });
-        draw_colour_bar(pane, os_thickness_bar);
+        draw_colour_bar(pane, outer_segment_layer().bar);
         ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1},
                     scan.info.simulated ? "Simulated eye · drag to turn" : "Drag to turn");
     } else {

@@ -1,5 +1,3 @@
-#include "viewer/scan/tour.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,10 +5,8 @@
 #include <cmath>
 
 #include "measure/quantities.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/scan/bscan_pane.hpp"
-#include "viewer/scan/map_view.hpp"
-#include "viewer/shell/opening.hpp"
+#include "viewer/browser/browser.hpp"
+#include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -60,22 +56,19 @@ constexpr std::array steps{
          "Their sum is the EZ area, which clinics follow from year to year."}};
 
 constexpr double sweep_s = 6;
-std::optional<int> current;
-double step_started_s = 0;
-
-void go_to(Workspace& workspace, const Measurements& measured, int step) {
-    current = step;
-    step_started_s = browser::now_s();
-    if (measured.fovea) workspace.move_cursor(*measured.fovea);
+void go_to(Page& page, Tour& tour, const Measurements& measured, int step) {
+tour = {step, browser::now_s()};
+if (measured.fovea) page.send([fovea = *measured.fovea](Session& s) { s.move_cursor(fovea); });
 }
 
-void sweep(Workspace& workspace) {
-    const double fraction = (browser::now_s() - step_started_s) / sweep_s;
-    if (fraction > 1) return;
-    const double last = workspace.scan()->info.bscans - 1;
-    workspace.move_cursor(
-        {last * (0.5 + 0.4 * std::sin(fraction * 2 * M_PI)), workspace.cursor.column});
-    browser::request_frame(80);
+void sweep(Page& page, const Tour& tour, int bscans) {
+const double fraction = (browser::now_s() - tour.step_started_s) / sweep_s;
+if (fraction > 1) return;
+const double bscan = std::round((bscans - 1) * (0.5 + 0.4 * std::sin(fraction * 2 * M_PI)));
+if (bscan != page.session.bscan()) {
+page.send([bscan](Session& s) { s.move_cursor({bscan, s.cursor().column}); });
+}
+browser::request_frame(80);
 }
 
 void draw_sum(const ScanInfo& info, const Measurements& measured) {
@@ -88,27 +81,29 @@ void draw_sum(const ScanInfo& info, const Measurements& measured) {
 
 }  // namespace
 
-void start_tour(Workspace& workspace) {
-    open_simulated_case(workspace, "moderate");
-    show_ez_layer();
-    current = 0;
+void start_tour(Page& page, ScanScreen& screen) {
+page.send([&screen](Session& s) {
+s.opening.open_simulated("moderate");
+screen.map.layer = 0;
+screen.tour = {0};
+});
 }
 
-bool draw_tour(Workspace& workspace) {
-    const StudyScan& scan = *workspace.scan();
-    const Measurements* measured = workspace.measurements(scan);
-    if (!current || !measured || workspace.queue.analysing()) return false;
-    if (!scan.info.simulated || workspace.masked) {
+bool draw_tour(Page& page, const ScanView& scan, Tour& tour) {
+std::optional<int>& current = tour.step;
+const Measurements* measured = scan.measured();
+if (!current || !measured || page.session.analysis()) return false;
+if (!scan.info.simulated) {
         current.reset();
         return false;
     }
     const int index = *current;
     const bool last = index + 1 == steps.size();
     if (ui::primary_button(last ? "Finish###next" : "Next###next"))
-        go_to(workspace, *measured, index + 1);
+        go_to(page, tour, *measured, index + 1);
     ImGui::SameLine();
     ImGui::BeginDisabled(index == 0);
-    if (ImGui::Button("Back")) go_to(workspace, *measured, index - 1);
+    if (ImGui::Button("Back")) go_to(page, tour, *measured, index - 1);
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (ImGui::Button("End the tour") || current == steps.size()) current.reset();
@@ -119,13 +114,13 @@ bool draw_tour(Workspace& workspace) {
     ui::heading(steps[index].title);
     ui::text(steps[index].text);
     if (last) draw_sum(scan.info, *measured);
-    if (steps[index].sweeps && current == index) sweep(workspace);
+    if (steps[index].sweeps && current == index) sweep(page, tour, scan.info.bscans);
     return true;
 }
 
-void draw_tour_marks(const ui::Pane& pane, const GradedBScan& graded) {
-    if (!current || !steps[*current].line) return;
-    const Line line = *steps[*current].line;
+void draw_tour_marks(const Tour& tour, const ui::Pane& pane, const GradedBScan& graded) {
+    if (!tour.step || !steps.at(*tour.step).line) return;
+const Line line = *steps.at(*tour.step).line;
     std::vector<float> rows = graded.line(line);
     for (std::size_t column = 0; column < rows.size(); ++column) {
         if (line == Line::ez && graded.ez[column] != EzState::present) rows[column] = NAN;

@@ -3,10 +3,7 @@
 #include <string_view>
 
 #include "simulate/teaching_cases.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/grading/practice_panel.hpp"
-#include "viewer/scan/tour.hpp"
-#include "viewer/shell/opening.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -23,27 +20,27 @@ bool draw_offer(std::string_view title, std::string_view description) {
     return chosen;
 }
 
-void draw_gallery(Workspace& workspace) {
+void draw_gallery(Page& page, Shell& shell) {
     ui::heading("Simulated cases");
     if (!ImGui::BeginTable("cases", 2)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(12));
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     for (const TeachingCase& each : teaching_cases()) {
-        if (draw_offer(each.title, each.description)) open_simulated_case(workspace, each.name);
+        if (draw_offer(each.title, each.description)) page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
     }
     if (draw_offer("Take the tour", "The retina's layers, and how B-scans become an area.")) {
-        start_tour(workspace);
+        start_tour(page, shell.scan);
     }
     if (draw_offer("Practise grading",
                    "Grade new eyes yourself, then see the truth and your Dice.")) {
-        start_practice(workspace);
+        page.send([](Session& s) { s.practice.open_next_case(); });
     }
     ImGui::EndTable();
 }
 
 }  // namespace
 
-void draw_empty_page(Workspace& workspace) {
+void draw_empty_page(Page& page, Shell& shell) {
     ui::begin_panel("empty");
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float width = std::min(room.x, ui::em(42));
@@ -65,9 +62,9 @@ void draw_empty_page(Workspace& workspace) {
     ui::same_line_if_room(size.x);
     if (ImGui::Button("Choose a folder…", size)) browser::pick_scans(true);
     ui::same_line_if_room(size.x);
-    if (ImGui::Button("Try a simulated eye", size)) open_simulated_case(workspace, "moderate");
+    if (ImGui::Button("Try a simulated eye", size)) page.send([](Session& s) { s.opening.open_simulated("moderate"); });
     ImGui::Dummy({0, ui::em(1.25F)});
-    draw_gallery(workspace);
+    draw_gallery(page, shell);
     ImGui::EndChild();
     ui::end_panel();
 }

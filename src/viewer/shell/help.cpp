@@ -1,5 +1,4 @@
-#include "viewer/browser.hpp"
-#include "viewer/scan/tour.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -7,10 +6,7 @@
 namespace ezmap {
 namespace {
 
-bool keys_open = false;
-bool about_open = false;
-
-void draw_keys() {
+void draw_keys(bool& keys_open) {
     ui::describe_input("Tab, Enter", "Reach and work any control");
     ui::describe_input("?", "This list");
     if (ui::typed('?')) keys_open = true;
@@ -30,7 +26,8 @@ void draw_keys() {
     ImGui::EndPopup();
 }
 
-void draw_about(Runtime& runtime) {
+void draw_about(Page& page, bool& about_open) {
+const Runtime& runtime = page.session.runtime;
     if (!ui::begin_dialog("About EZMap " EZMAP_VERSION, about_open, ui::em(32))) return;
     ui::text("Research software, and no medical device. Check every result against the B-scans.");
     ui::text(runtime.offline ? "This version is stored on this device, and opens without a network."
@@ -41,7 +38,7 @@ void draw_about(Runtime& runtime) {
     if (!runtime.self_test.empty()) ui::heading(runtime.self_test);
     ImGui::BeginDisabled(runtime.loading());
     if (ImGui::Button("Run the self-test")) {
-        runtime.self_test = "Running…";
+        page.send([](Session& s) { s.runtime.self_test = "Running…"; });
         browser::run_self_test();
     }
     ImGui::EndDisabled();
@@ -53,17 +50,17 @@ void draw_about(Runtime& runtime) {
 
 }  // namespace
 
-void draw_help_menu(Workspace& workspace) {
+void draw_help_menu(Page& page, Shell& shell) {
     if (!ui::begin_menu_button("Help")) return;
-    if (ImGui::MenuItem("Guided tour", nullptr, false, !workspace.masked)) start_tour(workspace);
-    if (ImGui::MenuItem("Keys", "?")) keys_open = true;
-    if (ImGui::MenuItem("About and self-test")) about_open = true;
+    if (ImGui::MenuItem("Guided tour", nullptr, false, !page.session.is_masked())) start_tour(page, shell.scan);
+    if (ImGui::MenuItem("Keys", "?")) shell.keys_open = true;
+    if (ImGui::MenuItem("About and self-test")) shell.about_open = true;
     ImGui::EndPopup();
 }
 
-void draw_help_dialogs(Workspace& workspace) {
-    draw_keys();
-    draw_about(workspace.runtime);
+void draw_help_dialogs(Page& page, Shell& shell) {
+    draw_keys(shell.keys_open);
+    draw_about(page, shell.about_open);
 }
 
 }  // namespace ezmap

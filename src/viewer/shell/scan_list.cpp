@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <tuple>
+#include <array>
 
 #include "measure/quantities.hpp"
-#include "viewer/shell/scan_summary.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
@@ -13,62 +11,55 @@
 namespace ezmap {
 namespace {
 
-std::vector<const StudyScan*> by_patient_eye_and_date(const Study& study) {
-    std::vector<const StudyScan*> scans;
-    for (const StudyScan& scan : study.scans()) scans.push_back(&scan);
-    std::ranges::stable_sort(scans, {}, [](const StudyScan* scan) {
-        return std::tuple(scan->patient, scan->info.eye, scan->info.date);
-    });
-    return scans;
-}
-
 /// Returns whether it was clicked.
-bool draw_row(const Workspace& workspace, const StudyScan& scan) {
-    const bool selected = scan.id == workspace.selected;
+bool draw_row(const Session& session, const ListedScan& row) {
+    const bool selected = row.id == session.selected();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::PushID(static_cast<int>(scan.id));
-    const bool clicked = ImGui::Selectable("##row", selected, 0, {0, ui::em(2.25F)});
+    const float lines = row.numbers ? 3 : 2;
+    ImGui::PushID(static_cast<int>(row.id));
+    const bool clicked = ImGui::Selectable("##row", selected, 0, {0, ui::em(1.125F * lines)});
     ImGui::PopID();
     if (!ImGui::IsItemVisible()) return clicked;
 
-    const std::string title = workspace.scan_title(scan);
-    const ScanSummary summary = summary_of(workspace, scan);
-    ui::announce_name(title + ", " + summary.text);
+    ui::announce_name(row.title + ", " + row.summary + (row.numbers ? ", " + row.grading : ""));
     if (selected) ui::announce_as_current();
-    ui::tooltip(fmt::format("{}\n{}, {}", workspace.source_title(scan.info.source),
-                            scan.info.format, pattern_text(scan.info)));
+    if (const StudyScan* scan = session.study().find(row.id)) {
+        ui::tooltip(fmt::format("{}\n{}, {}", row.source, scan->info.format, pattern_text(scan->info)));
+    }
+    const ui::Palette& colours = ui::palette();
+    const std::array tones{colours.muted, colours.warning, colours.error};
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddText(corner, ui::palette().text, title.c_str());
-    draw.AddText(corner + ImVec2(0, ui::em(1.125F)), summary.colour, summary.text.c_str());
+    draw.AddText(corner, colours.text, row.title.c_str());
+    draw.AddText(corner + ImVec2(0, ui::em(1.125F)), tones.at(static_cast<std::size_t>(row.tone)),
+                 row.summary.c_str());
+    if (row.numbers) draw.AddText(corner + ImVec2(0, ui::em(2.25F)), colours.muted, row.grading.c_str());
     return clicked;
 }
 
 }  // namespace
 
-void draw_scan_list(Workspace& workspace) {
-    const auto scans = by_patient_eye_and_date(workspace.study);
+void draw_scan_list(Page& page) {
+    const auto rows = page.session.list.rows();
     const int step = ui::shortcut(ImGuiKey_PageDown, "Next or previous scan") -
                      ui::shortcut(ImGuiKey_PageUp, "Next or previous scan");
-    ScanId chosen = workspace.selected;
-    for (int index = 0; index < std::ssize(scans); ++index) {
-        const StudyScan& scan = *scans[index];
-        if (index == 0 || scans[index - 1]->patient != scan.patient) {
+    for (int index = 0; index < std::ssize(rows); ++index) {
+        const ListedScan& row = rows[index];
+        if (index == 0 || rows[index - 1].patient != row.patient) {
             if (index > 0) ImGui::Separator();
             if (ImGui::IsRectVisible({1, ui::em()})) {
-                ui::heading(workspace.patient_title(scan.patient));
+                ui::heading(row.patient_title);
             } else {
                 ImGui::NewLine();
             }
         }
-        if (draw_row(workspace, scan)) chosen = scan.id;
         const int previous = index - step;
-        if (step != 0 && previous >= 0 && previous < std::ssize(scans) &&
-            scans[previous]->id == workspace.selected) {
-            chosen = scan.id;
-            ImGui::SetScrollHereY();
+        const bool stepped_to = step != 0 && previous >= 0 && previous < std::ssize(rows) &&
+                                rows[previous].id == page.session.selected();
+        if (draw_row(page.session, row) || stepped_to) {
+            page.send([id = row.id](Session& s) { s.select(id); });
         }
+        if (stepped_to) ImGui::SetScrollHereY();
     }
-    workspace.select(chosen);
 }
 
 }  // namespace ezmap

@@ -1,10 +1,9 @@
-#include "viewer/shell/settings.hpp"
-
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "viewer/browser.hpp"
+#include "viewer/browser/browser.hpp"
+#include "viewer/shell/shell.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -30,26 +29,28 @@ constexpr std::array sizes{SizeChoice{100, "100 %"}, SizeChoice{125, "125 %"},
 
 }  // namespace
 
-void restore_settings(Workspace& workspace, std::string_view theme, int text_percent) {
+void Settings::restore(std::string_view theme_key, int percent) {
     for (const ThemeChoice& choice : themes) {
-        if (theme == choice.key) workspace.theme = choice.theme;
+        if (theme_key == choice.key) theme = choice.theme;
     }
-    workspace.text_percent = std::clamp(text_percent, sizes.front().percent, sizes.back().percent);
+    text_percent = std::clamp(percent, sizes.front().percent, sizes.back().percent);
 }
 
-void draw_settings_menu(Workspace& workspace) {
-    ImGui::MenuItem("Hide identities", nullptr, &workspace.hide_identities);
+void draw_settings_menu(Page& page, Settings& settings) {
+    if (bool on = page.session.hides_identities(); ImGui::MenuItem("Hide identities", nullptr, &on)) {
+page.send([on](Session& s) { s.hide_identities(on); });
+}
     ImGui::SeparatorText("Theme");
     for (const ThemeChoice& choice : themes) {
-        if (!ImGui::MenuItem(choice.label, nullptr, workspace.theme == choice.theme)) continue;
-        workspace.theme = choice.theme;
+        if (!ImGui::MenuItem(choice.label, nullptr, settings.theme == choice.theme)) continue;
+        settings.theme = choice.theme;
         browser::set_address_option("theme", choice.key);
     }
     ImGui::SeparatorText("Text size");
     for (const SizeChoice& choice : sizes) {
-        if (!ImGui::MenuItem(choice.label, nullptr, workspace.text_percent == choice.percent))
+        if (!ImGui::MenuItem(choice.label, nullptr, settings.text_percent == choice.percent))
             continue;
-        workspace.text_percent = choice.percent;
+        settings.text_percent = choice.percent;
         browser::set_address_option("text", std::to_string(choice.percent));
     }
 }

@@ -1,20 +1,70 @@
 #pragma once
 
-#include "viewer/workspace.hpp"
+#include <string>
+#include <string_view>
+
+#include "viewer/agreement/agreement_screen.hpp"
+#include "viewer/cohort/cohort_screen.hpp"
+#include "viewer/follow_up/follow_up_screen.hpp"
+#include "viewer/scan/scan_screen.hpp"
 
 namespace ezmap {
 
+class BrowserHost;
+
+struct Settings {
+    ui::Theme theme = ui::Theme::dark;
+    int text_percent = 100;
+
+    /// From the page's address. What makes no sense there is ignored.
+    void restore(std::string_view theme_key, int percent);
+};
+
+struct ExportDialog {
+    bool open = false;
+    std::string label;
+    bool label_edited = false;
+    std::string copied;  ///< The row that was last copied, or failed to be.
+    bool copy_failed = false;
+    /// The 3D view is taken from the screen, once the dialog has left it.
+    int frames_until_capture = 0;
+};
+
+/// The frame's own state, and each screen's.
+struct Shell {
+    BrowserHost& host;
+    Settings settings;
+    ScanScreen scan;
+    CohortScreen cohort;
+    FollowUpScreen follow_up;
+    AgreementScreen agreement;
+
+    ExportDialog exports;
+    bool save_open = false;
+    bool messages_open = false;
+    bool keys_open = false;
+    bool about_open = false;
+    float list_fraction = 0.145F;
+    float top_right_width = 0;
+    double analysis_started_s = 0;
+};
+
 /// The whole canvas: top bar, notices, the current screen and the status bar.
-void draw_shell(Workspace& workspace);
+void draw_shell(Page& page, Shell& shell);
 
 // Its parts, each in the file of that name.
-void draw_top_bar(Workspace& workspace);
-void draw_notices(Workspace& workspace);
-void draw_status_bar(Workspace& workspace);
-void draw_empty_page(Workspace& workspace);
-void draw_scan_list(Workspace& workspace);
-void draw_cohort_table(Workspace& workspace);
-void draw_help_menu(Workspace& workspace);
-void draw_help_dialogs(Workspace& workspace);
+void draw_top_bar(Page& page, Shell& shell);
+void draw_method_menu(Page& page);
+void draw_reader_menu(Page& page);
+void draw_settings_menu(Page& page, Settings& settings);
+void draw_help_menu(Page& page, Shell& shell);
+void draw_help_dialogs(Page& page, Shell& shell);
+void draw_export_button(Page& page, Shell& shell);
+void draw_save_button(Page& page, bool& dialog_open);
+/// With the offers of stored work.
+void draw_notices(Page& page, bool& list_open);
+void draw_status_bar(Page& page, Shell& shell);
+void draw_empty_page(Page& page, Shell& shell);
+void draw_scan_list(Page& page);
 
 }  // namespace ezmap

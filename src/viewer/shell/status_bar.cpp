@@ -2,19 +2,16 @@
 
 #include <cmath>
 
-#include "viewer/browser.hpp"
-#include "viewer/grading/autosaving.hpp"
-#include "viewer/grading/saving.hpp"
-#include "viewer/grading/tool_strip.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
 namespace {
 
-double started_s = 0;
 
-std::string time_left_text(double fraction) {
+
+std::string time_left_text(double started_s, double fraction) {
     const double elapsed_s = browser::now_s() - started_s;
     if (elapsed_s < 2 || fraction <= 0) return "";
     const double left_s = elapsed_s * (1 - fraction) / fraction;
@@ -22,10 +19,9 @@ std::string time_left_text(double fraction) {
                        : fmt::format(", about {:.0f} s left", std::ceil(left_s));
 }
 
-void draw_progress(Workspace& workspace) {
-    const auto progress = workspace.queue.progress();
+void draw_progress(Page& page, const Session::Progress& progress, double& started_s) {
     if (started_s == 0) started_s = browser::now_s();
-    if (ImGui::Button("Cancel")) workspace.queue.cancel();
+    if (ImGui::Button("Cancel")) page.send([](Session& s) { s.cancel_analysis(); });
     ImGui::SameLine();
     ImGui::ProgressBar(static_cast<float>(progress.fraction), {ui::em(10), 0}, "");
     ImGui::SameLine();
@@ -34,7 +30,7 @@ void draw_progress(Workspace& workspace) {
         : progress.scans == 1
             ? "Analysing"
             : fmt::format("Analysing scan {} of {}", progress.scans_done + 1, progress.scans);
-    ui::label(what + time_left_text(progress.fraction));
+    ui::label(what + time_left_text(started_s, progress.fraction));
 }
 
 void draw_hint(std::string_view hint, float room_after) {
@@ -55,21 +51,22 @@ std::string runtime_text(const Runtime& runtime) {
 
 }  // namespace
 
-void draw_status_bar(Workspace& workspace) {
-    if (is_about_to_save() || browser::reading()) {
-        ImGui::SetCursorPosX(ui::em(1.125F));
-        ui::label(is_about_to_save() ? "Saving the study…" : "Reading the file…");
-    } else if (workspace.queue.analysing()) {
-        draw_progress(workspace);
-    } else {
-        started_s = 0;
+void draw_status_bar(Page& page, Shell& shell) {
+const Session& session = page.session;
+if (const bool saving = session.saving.stage() != Saving::Stage::idle; saving || session.is_reading_files()) {
+ImGui::SetCursorPosX(ui::em(1.125F));
+ui::label(saving ? "Saving the study…" : "Reading the file…");
+} else if (const auto progress = session.analysis()) {
+draw_progress(page, *progress, shell.analysis_started_s);
+} else {
+shell.analysis_started_s = 0;
         ImGui::SetCursorPosX(ui::em(1.125F));
         ui::label("Research software, not a medical device", ui::palette().muted);
     }
     const std::string runtime =
-        (is_autosaved(workspace) ? "Autosaved · " : "") + runtime_text(workspace.runtime);
+        (session.autosaving.holds_all() ? "Autosaved · " : "") + runtime_text(session.runtime);
     const float width = ImGui::CalcTextSize(runtime.c_str()).x + ui::em(0.5F);
-    draw_hint(tool_hint(workspace), width + ui::em());
+    draw_hint(tool_hint(session), width + ui::em());
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - width));
     ui::label(runtime, ui::palette().muted);

@@ -2,14 +2,7 @@
 #include <array>
 
 #include "simulate/teaching_cases.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/grading/exports.hpp"
-#include "viewer/grading/reader_menu.hpp"
-#include "viewer/grading/saving.hpp"
-#include "viewer/shell/method_menu.hpp"
-#include "viewer/shell/opening.hpp"
-#include "viewer/shell/page_text.hpp"
-#include "viewer/shell/settings.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -25,49 +18,37 @@ struct Tab {
 constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort"},
                           Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
 
-/// A scan that is to be closed, once the user has agreed to lose any work on it.
-ScanId closing{};
-
-void confirm_closing(Workspace& workspace) {
-    if (!workspace.study.find(closing)) return;
-    const auto& audit = workspace.study.audit();
-    bool close = !workspace.study.has_unsaved_work() ||
-                 std::ranges::find(audit, closing, &AuditEntry::scan) == audit.end();
-    bool open = true;
-    if (!close && ui::begin_dialog("Close this scan?", open, ui::em(26))) {
-        ui::text("It has changes that are not saved in a study file.");
-        if (ui::primary_button("Keep it open")) open = false;
-        ImGui::SameLine();
-        close = ImGui::Button("Close and discard");
-        if (close || !open) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-    if (close) workspace.close(closing);
-    if (close || !open) closing = {};
+void close_scan(Page& page) {
+const ScanId id = page.session.selected();
+if (!page.session.has_unsaved_work_on(id)) {
+page.send([id](Session& s) { s.close(id); });
+return;
+}
+page.ask({.title = "Close this scan?", .explanation = "It has changes that are not saved in a study file.", .answers = {{"Keep it open", [](Session&, const std::string&) {}}, {"Close and discard", [id](Session& s, const std::string&) { s.close(id); }}}, .can_cancel = false});
 }
 
-void draw_open_menu(Workspace& workspace) {
+void draw_open_menu(Page& page) {
     if (ui::shortcut(ImGuiMod_Ctrl | ImGuiKey_O, "Open files")) browser::pick_scans(false);
     if (!ui::begin_menu_button("Open")) return;
     if (ImGui::MenuItem("Files…", "Ctrl+O")) browser::pick_scans(false);
     if (ImGui::MenuItem("Folder…")) browser::pick_scans(true);
-    if (ImGui::MenuItem("Close this scan", nullptr, false, workspace.scan() && !workspace.masked)) {
-        closing = workspace.selected;
+    if (ImGui::MenuItem("Close this scan", nullptr, false, !page.session.study().scans().empty())) {
+        close_scan(page);
     }
     ImGui::SeparatorText("Simulated eyes");
     for (const TeachingCase& each : teaching_cases()) {
         if (ImGui::MenuItem(std::string(each.title).c_str()))
-            open_simulated_case(workspace, each.name);
+            page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
     }
     ImGui::EndPopup();
 }
 
-void draw_tabs(Workspace& workspace) {
-    ImGui::BeginDisabled(workspace.masked);
+void draw_tabs(Page& page) {
+    ImGui::BeginDisabled(page.session.is_masked());
     for (const Tab& tab : tabs) {
         ImGui::SameLine(0, tab.screen == Screen::scan ? ui::em() : ui::em(0.125F));
-        if (ui::toggle_button(tab.name, workspace.screen == tab.screen))
-            workspace.screen = tab.screen;
+        if (ui::toggle_button(tab.name, page.session.screen() == tab.screen))
+            page.send([screen = tab.screen](Session& s) { s.show(screen); });
     }
     ImGui::EndDisabled();
 }
@@ -82,7 +63,7 @@ void draw_privacy_badge(const Runtime& runtime) {
     ImGui::GetWindowDrawList()->AddCircleFilled(centre, ui::em(0.28F), colour);
     ImGui::Dummy({ui::em(0.75F), 1});
     ImGui::SameLine();
-    ui::label(privacy_text(runtime), colour);
+    ui::label(runtime.privacy_text(), colour);
     if (runtime.loading()) return;
     ui::tooltip(
         runtime.locked()
@@ -91,31 +72,31 @@ void draw_privacy_badge(const Runtime& runtime) {
             : "EZMap sends nothing, but this browser did not confirm that it enforces that.");
 }
 
-void draw_right_side(Workspace& workspace) {
-    if (workspace.runtime.update_ready) {
+void draw_right_side(Page& page, Shell& shell) {
+    if (page.session.runtime.update_ready) {
         if (ImGui::Button("Update and reload")) browser::apply_update();
         ui::tooltip("A new version is ready. This one keeps working until you choose it.");
         ImGui::SameLine();
     }
-    draw_report_button(workspace);
+    draw_export_button(page, shell);
     ImGui::SameLine();
-    draw_save_button(workspace);
+    draw_save_button(page, shell.save_open);
     ImGui::SameLine();
-    draw_reader_menu(workspace);
+    draw_reader_menu(page);
     ImGui::SameLine();
     if (ui::begin_menu_button("View")) {
-        draw_settings_menu(workspace);
+        draw_settings_menu(page, shell.settings);
         ImGui::EndPopup();
     }
     ImGui::SameLine();
-    draw_help_menu(workspace);
+    draw_help_menu(page, shell);
     ImGui::SameLine();
-    draw_privacy_badge(workspace.runtime);
+    draw_privacy_badge(page.session.runtime);
 }
 
 }  // namespace
 
-void draw_top_bar(Workspace& workspace) {
+void draw_top_bar(Page& page, Shell& shell) {
     // Closer together and without the name, it still takes one line at a projector's size.
     const bool tight = ImGui::GetIO().DisplaySize.x < ui::em(66);
     const ImGuiStyle& style = ImGui::GetStyle();
@@ -129,18 +110,18 @@ void draw_top_bar(Workspace& workspace) {
         ImGui::PopFont();
         ImGui::SameLine(0, ui::em());
     }
-    draw_open_menu(workspace);
-    confirm_closing(workspace);
+    draw_open_menu(page);
+    
     ImGui::SameLine();
-    draw_method_menu(workspace);
-    draw_tabs(workspace);
+    draw_method_menu(page);
+    draw_tabs(page);
 
     // Right-aligned by the width that it had in the last frame.
-    static float right_width = 0;
+    float& right_width = shell.top_right_width;
     ui::same_line_if_room(right_width);
     ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - right_width - ui::em(0.5F));
     ImGui::BeginGroup();
-    draw_right_side(workspace);
+    draw_right_side(page, shell);
     ImGui::EndGroup();
     ImGui::PopStyleVar(2);
     const float width = ImGui::GetItemRectSize().x;

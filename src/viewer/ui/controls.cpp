@@ -8,31 +8,11 @@
 #include <vector>
 
 #include "scan/json_fields.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/ui/theme.hpp"
+#include "viewer/browser/browser.hpp"
+#include "viewer/ui/context.hpp"
 
 namespace ezmap::ui {
 namespace {
-
-struct Control {
-    ImGuiID id = 0;
-    std::string_view role;
-    std::string name;
-    std::string value;
-    ImRect box;
-    ImGuiWindow* window = nullptr;
-    bool on = false;
-    bool disabled = false;
-
-    friend bool operator==(const Control& a, const Control& b) {
-        return a.id == b.id && a.name == b.name && a.value == b.value && a.on == b.on &&
-               a.disabled == b.disabled && a.box.Min == b.box.Min && a.box.Max == b.box.Max;
-    }
-};
-
-std::vector<Control> drawn;
-std::vector<Control> published;
-ImGuiID published_editing = 0;
 
 std::string_view name_in(std::string_view label) {
     const std::size_t mark = label.find("##");
@@ -41,18 +21,20 @@ std::string_view name_in(std::string_view label) {
 }
 
 Control& add(ImGuiID id, std::string_view role, std::string_view name, ImRect box) {
-    const ImGuiContext& context = *ImGui::GetCurrentContext();
-    if (drawn.empty() || drawn.back().id != id) drawn.emplace_back();
-    box.ClipWithFull(context.CurrentWindow->ClipRect);
+    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+    auto& drawn = context().drawn_controls;
+ if (drawn.empty() || drawn.back().id != id) drawn.emplace_back();
+    box.ClipWithFull(imgui.CurrentWindow->ClipRect);
     return drawn.back() = {.id = id,
                            .role = role,
                            .name = std::string(name),
                            .box = box,
-                           .window = context.CurrentWindow,
-                           .disabled = (context.CurrentItemFlags & ImGuiItemFlags_Disabled) != 0};
+                           .window = imgui.CurrentWindow,
+                           .disabled = (imgui.CurrentItemFlags & ImGuiItemFlags_Disabled) != 0};
 }
 
 Control* last_item() {
+ auto& drawn = context().drawn_controls;
     return !drawn.empty() && drawn.back().id == ImGui::GetItemID() ? &drawn.back() : nullptr;
 }
 
@@ -61,7 +43,7 @@ void drop_unreachable() {
     const auto& popups = ImGui::GetCurrentContext()->OpenPopupStack;
     const ImGuiWindow* top = popups.empty() ? nullptr : popups.back().Window;
     std::unordered_set<ImGuiID> seen;
-    std::erase_if(drawn, [&](Control& control) {
+    std::erase_if(context().drawn_controls, [&](Control& control) {
         // Equal texts have equal ids.
         while (control.role == "text" && seen.contains(control.id)) ++control.id;
         const ImGuiWindow* root = control.window->RootWindow;
@@ -71,7 +53,8 @@ void drop_unreachable() {
 }
 
 const Control* find_published(ImGuiID id) {
-    const auto found = std::ranges::find(published, id, &Control::id);
+    const auto& published = context().published_controls;
+const auto found = std::ranges::find(published, id, &Control::id);
     return found == published.end() ? nullptr : &*found;
 }
 
@@ -80,7 +63,7 @@ const Control* find_published(ImGuiID id) {
 void announce_as_text(std::string_view text) {
     if (text.empty() || ImGui::GetCurrentWindowRead()->SkipItems) return;
     const ImGuiID id = ImHashData(text.data(), text.size(), ImGui::GetCurrentWindowRead()->ID);
-    drawn.emplace_back().id = id;
+    context().drawn_controls.emplace_back().id = id;
     add(id, "text", text, ImGui::GetCurrentContext()->LastItemData.Rect);
 }
 
@@ -107,15 +90,16 @@ void announce_button(ImGuiID id, ImVec2 min, ImVec2 max, std::string_view name) 
 
 void publish_controls() {
     drop_unreachable();
-    const ImGuiContext& context = *ImGui::GetCurrentContext();
-    const ImGuiID editing = context.InputTextState.ID == context.ActiveId ? context.ActiveId : 0;
-    const bool changed = drawn != published || editing != published_editing;
-    published = std::exchange(drawn, {});
-    published_editing = editing;
+    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+    const ImGuiID editing = imgui.InputTextState.ID == imgui.ActiveId ? imgui.ActiveId : 0;
+Context& own = context();
+const bool changed = own.drawn_controls != own.published_controls || editing != own.published_editing;
+own.published_controls = std::exchange(own.drawn_controls, {});
+own.published_editing = editing;
     if (!changed) return;
 
     auto list = nlohmann::json::array();
-    for (const Control& control : published) {
+    for (const Control& control : own.published_controls) {
         const ImRect& box = control.box;
         list.push_back({{"id", control.id},
                         {"role", control.role},
@@ -147,7 +131,7 @@ void focus_control(ImGuiID id) {
     ImGui::ScrollToRect(control->window, neighbourhood, ImGuiScrollFlags_KeepVisibleEdgeY);
     if (control->role == "textbox") {
         activate_control(id);
-    } else if (published_editing != 0) {
+    } else if (context().published_editing != 0) {
         ImGui::ClearActiveID();
     }
 }

@@ -4,14 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "viewer/browser.hpp"
+#include "viewer/ui/context.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap::ui {
 namespace {
-
-float choices_fraction = 0.215F;
-ImVec2 room_with_choices;
 
 float card_gap() { return em(1.25F); }
 
@@ -31,15 +28,15 @@ std::vector<float> column_widths(const TextTable& table) {
 }  // namespace
 
 void begin_choices() {
-    room_with_choices = ImGui::GetContentRegionAvail();
-    const float least = std::min(em(16), 0.4F * room_with_choices.x);
-    begin_panel("choices",
-                {std::max(least, std::floor(room_with_choices.x * choices_fraction)), 0});
+const ImVec2 room = context().room_with_choices = ImGui::GetContentRegionAvail();
+const float least = std::min(em(16), 0.4F * room.x);
+begin_panel("choices", {std::max(least, std::floor(room.x * context().choices_fraction)), 0});
 }
 
 void end_choices() {
-    end_panel();
-    splitter("choices", ImGuiDir_Right, choices_fraction, room_with_choices.x, room_with_choices.y);
+end_panel();
+const ImVec2 room = context().room_with_choices;
+splitter("choices", ImGuiDir_Right, context().choices_fraction, room.x, room.y);
 }
 
 bool named_combo(const char* name, int& chosen, std::span<const std::string> options) {
@@ -58,17 +55,6 @@ bool lower_bounds_checkbox(bool& include) {
     tooltip(
         "Where the EZ runs past the scan's edge, the true value is larger by an unknown amount.");
     return changed;
-}
-
-void draw_save_buttons(const std::string& name, bool enabled,
-                       const std::function<Findings()>& report,
-                       const std::function<std::string()>& csv) {
-    ImGui::BeginDisabled(!enabled);
-    if (primary_button("Save report"))
-        browser::save(name + ".report.html", "text/html", findings_html(report()));
-    same_line_if_room(button_width("Save CSV"));
-    if (ImGui::Button("Save CSV")) browser::save(name + ".csv", "text/csv", csv());
-    ImGui::EndDisabled();
 }
 
 void draw_notes(const Findings& findings) {

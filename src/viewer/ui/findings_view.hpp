@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include <functional>
+
 #include <span>
 #include <string>
 
@@ -20,11 +20,6 @@ bool named_combo(const char* name, int& chosen, std::span<const std::string> opt
 
 /// Returns whether `include` changed.
 bool lower_bounds_checkbox(bool& include);
-
-/// They save NAME.report.html and NAME.csv.
-void draw_save_buttons(const std::string& name, bool enabled,
-                       const std::function<Findings()>& report,
-                       const std::function<std::string()>& csv);
 
 void draw_notes(const Findings& findings);
 void draw_footnotes(const Findings& findings);

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
+#include "viewer/ui/context.hpp"
+
 namespace ezmap::ui {
 namespace {
-
-std::vector<KeyHelp> offered;
-std::vector<KeyHelp> offered_before;
-bool keys_are_free = false;
 
 std::string name_of(ImGuiKeyChord chord) {
     std::string name = ImGui::GetKeyName(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_));
@@ -23,16 +21,17 @@ std::string name_of(ImGuiKeyChord chord) {
 }  // namespace
 
 void begin_key_frame() {
-    offered_before = std::exchange(offered, {});
+    context().keys_of_last_frame = std::exchange(context().offered_keys, {});
     // Decided once, so that the key that ends typing or closes a menu does nothing else.
-    keys_are_free =
+    context().keys_are_free =
         !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
-const std::vector<KeyHelp>& key_help() { return offered_before; }
+const std::vector<KeyHelp>& key_help() { return context().keys_of_last_frame; }
 
 void describe_input(const char* input, const char* action) {
-    const auto line = std::ranges::find(offered, action, &KeyHelp::action);
+    auto& offered = context().offered_keys;
+const auto line = std::ranges::find(offered, action, &KeyHelp::action);
     if (line == offered.end()) {
         offered.push_back({input, action});
     } else if (line->keys.find(input) == std::string::npos) {
@@ -44,12 +43,12 @@ bool shortcut(ImGuiKeyChord chord, const char* action, bool repeats) {
     describe_input(name_of(chord).c_str(), action);
     ImGuiKeyChord held = ImGui::GetIO().KeyMods;
     if (held & ImGuiMod_Super) held = (held & ~ImGuiMod_Super) | ImGuiMod_Ctrl;
-    return keys_are_free && held == (chord & ImGuiMod_Mask_) &&
+    return context().keys_are_free && held == (chord & ImGuiMod_Mask_) &&
            ImGui::IsKeyPressed(static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_), repeats);
 }
 
 bool typed(char character) {
-    return keys_are_free && ImGui::GetIO().InputQueueCharacters.contains(character);
+    return context().keys_are_free && ImGui::GetIO().InputQueueCharacters.contains(character);
 }
 
 }  // namespace ezmap::ui

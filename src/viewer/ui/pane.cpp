@@ -9,6 +9,7 @@
 
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
+#include "viewer/ui/context.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap::ui {
@@ -17,15 +18,6 @@ namespace {
 constexpr double least_zoom = 0.4;
 constexpr double most_zoom = 40;
 constexpr double zoom_per_step = 1.25;
-
-struct Pinch {
-    ImVec2 centre;
-    ImVec2 moved;
-    float factor = 1;
-};
-
-std::optional<Pinch> pinch;
-float unused_wheel = 0;
 
 Point point_of(ImVec2 screen) { return {screen.x, screen.y}; }
 
@@ -55,7 +47,8 @@ void move_view(const Pane& pane, const Content& content, PanZoom& view, ImVec2 f
 void follow_input(Pane& pane, const Content& content, PanZoom& view, bool left_drag_pans) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool active = ImGui::IsItemActive();
-    pane.pinched = pinch.has_value();
+    const auto& pinch = context().pinch;
+pane.pinched = pinch.has_value();
     if (pinch && ImRect(pane.min, pane.max).Contains(pinch->centre)) {
         move_view(pane, content, view, pinch->centre - pinch->moved, pinch->centre, pinch->factor);
     } else if (active && (ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
@@ -70,7 +63,8 @@ void follow_input(Pane& pane, const Content& content, PanZoom& view, bool left_d
                   std::pow(zoom_per_step, io.MouseWheel));
     } else {
         // A touchpad sends fractions of a step.
-        unused_wheel += io.MouseWheel;
+        float& unused_wheel = context().unused_wheel;
+unused_wheel += io.MouseWheel;
         pane.wheel_steps = static_cast<int>(std::lround(unused_wheel));
         unused_wheel -= static_cast<float>(pane.wheel_steps);
     }
@@ -95,11 +89,11 @@ void outlined_bar(ImVec2 min, ImVec2 max) {
 }  // namespace
 
 void note_pinch(ImVec2 centre, ImVec2 moved, float factor) {
-    const Pinch before = pinch.value_or(Pinch{});
-    pinch = {.centre = centre, .moved = before.moved + moved, .factor = before.factor * factor};
+    const Pinch before = context().pinch.value_or(Pinch{});
+    context().pinch = {.centre = centre, .moved = before.moved + moved, .factor = before.factor * factor};
 }
 
-void forget_pinch() { pinch.reset(); }
+
 
 Pane begin_pane(const char* name, ImVec2 size, const Content& content, PanZoom& view,
                 bool left_drag_pans) {

@@ -9,8 +9,9 @@
 #include <utility>
 
 #include "report/drawing/plot_svg.hpp"
-#include "viewer/browser.hpp"
+#include "viewer/browser/browser.hpp"
 #include "viewer/ui/controls.hpp"
+#include "viewer/ui/context.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap::ui {
@@ -216,12 +217,10 @@ void PlotView::draw_title(const PlotOptions& options) const {
         announce_name("Save the " + plot_.file_stem + " plot");
         return;
     }
-    if (ImGui::MenuItem("As SVG")) {
-        browser::save(plot_.file_stem + ".svg", "image/svg+xml", plot_svg(plot_));
-    }
-    if (ImGui::MenuItem("As PNG")) {
-        browser::save_svg_as_png(plot_.file_stem + ".png", plot_svg(plot_));
-    }
+for (const bool as_png : {false, true}) {
+if (!ImGui::MenuItem(as_png ? "As PNG" : "As SVG")) continue;
+context().downloads.push_back(svg_download(plot_.file_stem, plot_svg(plot_), as_png));
+}
     ImGui::EndPopup();
 }
 

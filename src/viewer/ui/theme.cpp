@@ -7,6 +7,8 @@
 #include <initializer_list>
 #include <optional>
 
+#include "viewer/ui/context.hpp"
+
 namespace ezmap::ui {
 namespace {
 
@@ -31,12 +33,6 @@ constexpr float text_height_px = 16;
 constexpr std::array<ImWchar, 13> all_glyphs{0x20,   0x21f,  0x370,  0x4ff,  0x1ea0, 0x1ef9, 0x2010,
                                              0x203a, 0x2202, 0x2265, 0xfffd, 0xfffd, 0};
 constexpr std::array<ImWchar, 7> latin_glyphs{0x20, 0xff, 0x2013, 0x2026, 0x2212, 0x2265, 0};
-
-std::optional<Theme> current_theme;
-float current_scale = 0;
-Fonts current_fonts;
-std::vector<std::uint8_t> regular_file;
-std::vector<std::uint8_t> medium_file;
 
 ImFont* bake(std::vector<std::uint8_t>& file, float height_px, const ImWchar* glyphs) {
     ImFontConfig config;
@@ -86,23 +82,18 @@ void set_sizes(ImGuiStyle& style, Theme theme, float scale) {
 }  // namespace
 
 const Palette& palette() {
-    return palettes.at(static_cast<std::size_t>(current_theme.value_or(Theme::dark)));
+    return palettes.at(static_cast<std::size_t>(context().theme.value_or(Theme::dark)));
 }
 
-const Fonts& fonts() { return current_fonts; }
+const Fonts& fonts() { return context().fonts; }
 
-float em(float count) { return std::round(count * text_height_px * current_scale); }
-
-void set_font_files(std::vector<std::uint8_t> regular, std::vector<std::uint8_t> medium) {
-    regular_file = std::move(regular);
-    medium_file = std::move(medium);
-}
+float em(float count) { return std::round(count * text_height_px * context().scale); }
 
 bool apply_theme(Theme theme, float scale) {
-    const bool resized = scale != current_scale;
-    if (!resized && theme == current_theme) return false;
-    current_theme = theme;
-    current_scale = scale;
+    const bool resized = scale != context().scale;
+    if (!resized && theme == context().theme) return false;
+    context().theme = theme;
+    context().scale = scale;
 
     ImGuiStyle style;
     set_colours(style, palette());
@@ -113,9 +104,9 @@ bool apply_theme(Theme theme, float scale) {
 
     ImGui::GetIO().Fonts->Clear();
     const float height_px = text_height_px * scale;
-    current_fonts = {.body = bake(regular_file, height_px, all_glyphs.data()),
-                     .strong = bake(medium_file, height_px, all_glyphs.data()),
-                     .large = bake(regular_file, 2 * height_px, latin_glyphs.data())};
+    context().fonts = {.body = bake(context().regular_font_file, height_px, all_glyphs.data()),
+                     .strong = bake(context().medium_font_file, height_px, all_glyphs.data()),
+                     .large = bake(context().regular_font_file, 2 * height_px, latin_glyphs.data())};
     return true;
 }
 

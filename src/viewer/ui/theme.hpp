@@ -3,7 +3,7 @@
 #include <imgui.h>
 
 #include <cstdint>
-#include <vector>
+
 
 namespace ezmap::ui {
 
@@ -42,7 +42,6 @@ const Fonts& fonts();
 /// Everything is laid out in device pixels, so every size is a multiple of the text's height.
 float em(float count = 1);
 
-void set_font_files(std::vector<std::uint8_t> regular, std::vector<std::uint8_t> medium);
 
 /// Between frames. `scale` is the pixel ratio times the user's text size. Returns whether the
 /// fonts were baked again, in which case their texture must be too.

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "session/download.hpp"
+
+// What the viewer asks of the browser, and needs no answer to. `ViewerHost` in web/types.d.ts is
+// the other side.
+namespace ezmap::browser {
+
+/// Nothing is drawn unless this is called, as it is after every input, command and answer.
+void request_frame(int delay_ms = 0);
+
+void run_self_test();
+void apply_update();
+
+void show_text(const std::string& json);
+void show_controls(const std::string& json);
+void set_cursor(const char* css_name);
+/// Puts a setting into the page's address, which is the only place where it is kept.
+void set_address_option(const std::string& name, const std::string& value);
+
+void pick_scans(bool folder);
+
+void save(const Download& file);
+/// Of the frame that has just been drawn.
+void save_canvas_part(const std::string& name, float left, float top, float width, float height);
+void print(const std::string& html);
+/// Returns whether the browser allowed it.
+bool copy_text(const std::string& text);
+
+double now_s();
+
+}  // namespace ezmap::browser

@@ -1,0 +1,67 @@
+#include "viewer/common/page.hpp"
+
+#include "viewer/browser/browser.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace ezmap {
+
+void Page::download(std::function<Download(const Session&)> make) {
+    send([make = std::move(make)](const Session& s) { browser::save(make(s)); });
+}
+
+void Page::ask(Prompt prompt) {
+    prompt_ = std::move(prompt);
+    asking_ = true;
+    browser::request_frame();
+}
+
+void Page::ask_reader_name(Session::Command then, std::string title) {
+    const auto take = [then = std::move(then)](Session& s, const std::string& name) {
+        s.set_reader(name);
+        if (then) then(s);
+    };
+    ask({.title = std::move(title),
+         .explanation = "Corrections, sign-offs and reviews are recorded under this name, which "
+                        "study files and reports show. Initials will do.",
+         .field = "Reader's name",
+         .text = session.reader(),
+         .answers = {{"OK", take}}});
+}
+
+void Page::draw_prompt() {
+    if (!ui::begin_dialog((prompt_.title + "###prompt").c_str(), asking_, ui::em(28))) return;
+    ui::text(prompt_.explanation);
+    const Prompt::Answer* first = prompt_.answers.data();
+    const Prompt::Answer* given = nullptr;
+    if (const char* field = prompt_.field.c_str(); !prompt_.field.empty()) {
+        if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+        const ImGuiInputTextFlags flags =
+            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
+        // Where there is a choice to make, Enter must not make it.
+        if (ui::text_field(field, prompt_.text, -1, field, flags) && prompt_.answers.size() == 1) {
+            given = first;
+        }
+    }
+    for (const Prompt::Answer& answer : prompt_.answers) {
+        const char* name = answer.name.c_str();
+        if (&answer == first ? ui::primary_button(name) : ImGui::Button(name)) given = &answer;
+        ImGui::SameLine();
+    }
+    if (given) send([act = given->act, text = prompt_.text](Session& s) { act(s, text); });
+    if ((prompt_.can_cancel && ImGui::Button("Cancel")) || given) {
+        asking_ = false;
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
+void draw_save_buttons(Page& page, bool enabled, std::function<Download(const Session&)> report,
+                       std::function<Download(const Session&)> csv) {
+    ImGui::BeginDisabled(!enabled);
+    if (ui::primary_button("Save report")) page.download(std::move(report));
+    ui::same_line_if_room(ui::button_width("Save CSV"));
+    if (ImGui::Button("Save CSV")) page.download(std::move(csv));
+    ImGui::EndDisabled();
+}
+
+}  // namespace ezmap
