@@ -36,6 +36,11 @@ std::string info_text(const ScanInfo& info) {
            cautions(info, scan_flags(info));
 }
 
+std::string patient_line(const std::string& patient, const std::string& visit) {
+    return visit.empty() ? line("Patient", patient)
+                         : line("Patient, visit", patient + ", " + visit);
+}
+
 std::string result_text(const ScanInfo& info, const GradingOrigin& origin,
                         const Measurements& measurements) {
     std::string text = heading(info) + line("Grading", origin_text(origin));

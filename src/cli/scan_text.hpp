@@ -12,6 +12,8 @@ Record with_source(const ScanInfo& info, const Record& record);
 
 std::string info_text(const ScanInfo& info);
 
+std::string patient_line(const std::string& patient, const std::string& visit);
+
 std::string result_text(const ScanInfo& info, const GradingOrigin& origin,
                         const Measurements& measurements);
 

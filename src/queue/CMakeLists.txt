@@ -1,1 +1,1 @@
-ezmap_library(queue ezmap_methods ezmap_simulate ezmap_study)
+ezmap_library(queue ezmap_intake ezmap_methods ezmap_simulate)

@@ -4,11 +4,14 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "queue/fetched_parts.hpp"
 #include "queue/messages.hpp"
 #include "queue/pixel_cache.hpp"
 #include "study/study.hpp"
@@ -17,12 +20,13 @@ namespace ezmap {
 
 /// Something that the user or the screen should hear of.
 struct QueueEvent {
-    enum class Kind : std::uint8_t { opened, analysed, failed, left_out };
+    enum class Kind : std::uint8_t { opened, analysed, failed, left_out, duplicate };
 
     Kind kind = Kind::opened;
     ScanId scan{};  ///< None for a file that never became a scan.
     std::string source;
     std::string text;
+    ScanId gone{};  ///< A duplicate, which has become `scan`.
 };
 
 /// Methods resample by the scale, so a grading is made again when that changes.
@@ -50,16 +54,20 @@ public:
 
     AnalysisQueue(Study& study, Send send) : study_(study), send_(std::move(send)) {}
 
-    /// Catalogues the files and analyses the macular scans among them.
-    void open(std::vector<FileRef> files, bool each_image = false);
-    /// Its own earlier result is replaced, unless that was signed off or a reader's may rest on it.
-    /// Without a method, it takes the one that it took last for that scan.
+    /// Catalogues the files, takes their scans in, and analyses them.
+    void open(std::vector<FileRef> files, bool each_image = false,
+              std::optional<Manifest> manifest = {});
+    /// Makes each of the scan's results again that a new scale has made stale. If none is, it runs
+    /// the method last tried on that scan. The same grading stays the one of record.
     void analyse(ScanId id);
+    /// At the user's choice: the result takes the record from another method's, once it is
+    /// finished.
     void analyse(ScanId id, const MethodChoice& method);
-    /// For the scans that are opened from now on. Throws InputError for an incoherent choice.
+    /// For the scans that are not finished yet, and those opened from now on. Throws InputError for
+    /// an incoherent choice.
     void set_method(MethodChoice method);
     [[nodiscard]] const MethodChoice& method() const { return method_; }
-    /// Stops all cataloguing and analysis. Unfinished gradings go; their scans stay.
+    /// Stops all cataloguing and analysis. Unfinished gradings go; scans and results stay.
     void cancel();
     /// Removes the scan from the study too.
     void close(ScanId id);
@@ -80,6 +88,8 @@ public:
     [[nodiscard]] const ScanRef* files_of(ScanId id) const;
 
     [[nodiscard]] ScanStatus status(ScanId id) const;
+    /// The grading that is being filled in, if any.
+    [[nodiscard]] GradingId partial(ScanId id) const;
     /// Whether a partial grading has this B-scan yet.
     [[nodiscard]] bool is_graded(ScanId id, int bscan) const;
     [[nodiscard]] bool analysing() const;
@@ -102,15 +112,20 @@ private:
         ScanRef ref;
         bool stored_lines_asked = false;
         std::string error;
-        std::optional<MethodChoice> method;
-        GradingId result{};  ///< Of the last analysis.
+        std::optional<MethodChoice> method;  ///< The last that was not `Why::stale`.
+        std::map<GradingId, MethodChoice> made_by;
+        std::set<GradingId> refreshed;  ///< Stale results that have had their turn.
     };
+
+    enum class Why : std::uint8_t { no_result, chosen, stale };
 
     struct Analysis {
         std::uint64_t serial = 0;
         ScanId scan{};
         ScanInfo info;  ///< As it was at the start, so that every block gets the same scale.
         MethodChoice method;
+        Why why = Why::no_result;
+        GradingId stale{};  ///< The result that it makes again.
         GradingOrigin origin;
         int block_size = 1;
         std::deque<int> unsent;  ///< Each block's first B-scan.
@@ -128,6 +143,9 @@ private:
         ScanId scan{};
         std::uint64_t analysis = 0;
         bool cancelled = false;
+        bool for_vessels = false;
+        std::shared_ptr<const IntakeOptions> intake;  ///< To catalogue.
+        std::shared_ptr<FetchedParts> parts;
     };
 
     struct Worker {
@@ -144,17 +162,23 @@ private:
 
     // queue_replies.cpp
     void take(const Task& task, Reply reply);
-    void take_catalog(const Request& request, Reply reply);
+    void take_catalog(const Task& task, Reply reply);
     /// Returns the id here of each of its scans; none if it is refused.
-    std::vector<ScanId> take_study(FoundStudy found);
-    void recognise(ScanId id, const std::string& fingerprint);
+    std::vector<ScanId> take_study(FoundStudy found, const FileRef& file);
+    void take_fingerprint(ScanId id, const std::string& fingerprint);
     void take_pixels(const Task& task, std::vector<BScan> images);
     void take_block(Analysis& analysis, const Task& task, Reply reply);
     void take_finished(Analysis& analysis, Grading grading);
     void fail(const Task& task, const std::string& error);
 
     [[nodiscard]] const Analysis* analysis_of(ScanId id) const;
+    void start(ScanId id, const MethodChoice& method, Why why, GradingId stale = {});
+    /// Starts on the next stale result whose method is at hand. False if there is none.
+    bool refresh_stale(ScanId id);
+    void want_vessels(ScanId id);
     void drop_analysis(ScanId id);
+    /// All that the queue holds of a scan that the study no longer does.
+    void forget(ScanId id);
 
     Study& study_;
     Send send_;
@@ -164,6 +188,7 @@ private:
     std::vector<Analysis> analyses_;
     std::deque<Task> urgent_;  ///< Cataloguing, finishing, and what a stopped worker left.
     std::deque<ScanId> stored_lines_wanted_;
+    std::vector<std::weak_ptr<FetchedParts>> study_files_;
     std::map<int, Worker> workers_;
     std::vector<QueueEvent> events_;
     std::uint64_t last_serial_ = 0;

@@ -15,7 +15,7 @@ EZMAP_JSON_FIELDS(FoundScan, info, paths)
 EZMAP_JSON_FIELDS(FileNote, source, text)
 EZMAP_JSON_FIELDS(OwnModel, file_name, sha256, kind)
 EZMAP_JSON_FIELDS(MethodChoice, name, models, invert, largest_region)
-EZMAP_JSON_FIELDS(Request, kind, scan, info, method, first, count, send_pixels)
+EZMAP_JSON_FIELDS(Request, kind, scan, info, method, first, count, send_pixels, member)
 EZMAP_JSON_FIELDS(Reply, last, error, scans, failures, left_out, hashes, on_gpu)
 // NOLINTEND(misc-use-internal-linkage)
 
@@ -108,6 +108,7 @@ Request unpack_request(const Message& message) {
 Message pack(Reply reply) {
     Message message;
     json header = reply;
+    message.buffers.push_back(std::move(reply.part));
     header["images"] = json::array();
     for (BScan& bscan : reply.images) {
         header["images"].push_back({bscan.image.width, bscan.image.height});
@@ -132,6 +133,7 @@ Reply unpack_reply(Message message) {
     const json header = json::parse(message.header);
     auto reply = header.get<Reply>();
     auto buffer = message.buffers.begin();
+    reply.part = std::move(*buffer++);
     for (const json& size : header.at("images")) {
         BScan& bscan = reply.images.emplace_back();
         bscan.image.width = size.at(0);

@@ -8,6 +8,7 @@
 
 #include "formats/catalog.hpp"
 #include "formats/study_archive.hpp"
+#include "intake/intake.hpp"
 #include "methods/choice.hpp"
 #include "scan/grading.hpp"
 #include "scan/scan.hpp"
@@ -35,7 +36,7 @@ struct ScanRef {
 };
 
 struct Request {
-    enum class Kind : std::uint8_t { catalog, fundus, stored_lines, block, finish };
+    enum class Kind : std::uint8_t { catalog, fundus, stored_lines, block, finish, part };
 
     Kind kind = Kind::catalog;
     ScanRef scan;                        ///< To catalogue, just the files.
@@ -44,12 +45,8 @@ struct Request {
     int first = 0;
     int count = 0;
     bool send_pixels = false;
-    Grading grading;  ///< To finish.
-};
-
-struct FoundScan {
-    ScanInfo info;
-    std::vector<std::string> paths;
+    Grading grading;     ///< To finish.
+    std::string member;  ///< The part to read from a study file.
 };
 
 /// A study file, but for its images, which are among the scans found.
@@ -72,6 +69,7 @@ struct Reply {
     std::vector<std::uint64_t> hashes;
     std::optional<Grading> grading;  ///< A block's rows, or the whole.
     bool on_gpu = false;
+    Bytes part;
 };
 
 /// The large parts are buffers, which pass between threads without being copied or parsed.

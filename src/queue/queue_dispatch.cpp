@@ -59,6 +59,10 @@ AnalysisQueue::Task AnalysisQueue::task_for(Request::Kind kind, ScanId id) const
 }
 
 std::optional<AnalysisQueue::Task> AnalysisQueue::next_task() {
+    for (const auto& file : study_files_) {
+        if (const auto parts = file.lock(); parts && parts->has_requests())
+            return Task{.request = parts->take_request(), .parts = parts};
+    }
     if (!urgent_.empty()) {
         Task task = std::move(urgent_.front());
         urgent_.pop_front();
@@ -117,11 +121,7 @@ AnalysisQueue::Task AnalysisQueue::next_block(Analysis& analysis) {
     if (analysis.grading == GradingId{}) {
         Grading blank(info.bscans, info.width, EzState::ungradable);
         blank.origin = analysis.origin;
-        analysis.grading = study_.add_grading(analysis.scan, std::move(blank), {}, true);
-        const NamedGrading* shown = study_.scan(analysis.scan).shown_grading();
-        if (shown->grading.origin.kind != GradingOrigin::Kind::reader) {
-            study_.show_grading(analysis.scan, analysis.grading);
-        }
+        analysis.grading = study_.begin_result(analysis.scan, std::move(blank));
     }
     Task task = task_for(Request::Kind::block, analysis.scan);
     task.analysis = analysis.serial;

@@ -39,21 +39,24 @@ void AnalysisQueue::worker_crashed(int worker, const std::string& path) {
 
 void AnalysisQueue::take(const Task& task, Reply reply) {
     const Kind kind = task.request.kind;
-    if (task.cancelled || (kind != Kind::catalog && !sources_.contains(task.scan))) return;
-    if (!reply.error.empty()) {
-        fail(task, reply.error);
+    if (task.parts) {
+        task.parts->take_reply(task.request.member, std::move(reply));
         return;
     }
+    if (task.cancelled || (kind != Kind::catalog && !sources_.contains(task.scan))) return;
+    if (!reply.error.empty()) {
+        if (!task.for_vessels) fail(task, reply.error);
+        return;
+    }
+    if (kind == Kind::fundus && study_.lacks_vessels(task.scan))
+        study_.set_fundus(task.scan, reply.images.front().image);
     if (!reply.images.empty()) take_pixels(task, std::move(reply.images));
 
     const auto analysis = std::ranges::find(analyses_, task.analysis, &Analysis::serial);
     if (kind == Kind::catalog) {
-        take_catalog(task.request, std::move(reply));
+        take_catalog(task, std::move(reply));
     } else if (kind == Kind::stored_lines && reply.grading) {
-        const auto& known = study_.scan(task.scan).gradings;
-        if (std::ranges::find(known, *reply.grading, &NamedGrading::grading) == known.end()) {
-            study_.add_grading(task.scan, std::move(*reply.grading));
-        }
+        study_.add_stored_lines(task.scan, std::move(*reply.grading));
     } else if (kind == Kind::block && analysis != analyses_.end()) {
         take_block(*analysis, task, std::move(reply));
     } else if (kind == Kind::finish && analysis != analyses_.end()) {
@@ -64,16 +67,20 @@ void AnalysisQueue::take(const Task& task, Reply reply) {
         const bool whole = entry && std::ranges::count(entry->bscans, PixelCache::Load::yes) ==
                                         study_.scan(task.scan).info.bscans;
         if (whole && status(task.scan).state == State::idle)
-            recognise(task.scan, fingerprint_of(entry->pixels));
+            take_fingerprint(task.scan, fingerprint_of(entry->pixels));
     }
 }
 
-std::vector<ScanId> AnalysisQueue::take_study(FoundStudy found) {
+std::vector<ScanId> AnalysisQueue::take_study(FoundStudy found, const FileRef& file) {
     try {
-        Study saved = read_study(std::move(found.members));
-        std::vector<ScanId> ids = study_.merge(std::move(saved));
-        for (const ScanId id : ids)
+        const auto rest = std::make_shared<FetchedParts>(file);
+        study_files_.push_back(rest);
+        std::vector<ScanId> ids = study_.merge(read_study(std::move(found.members), rest));
+        for (const ScanId id : ids) {
             events_.push_back({.kind = QueueEvent::Kind::opened, .scan = id});
+            // The file may have brought a scale for a scan that was open.
+            refresh_stale(id);
+        }
         return ids;
     } catch (const InputError& error) {
         events_.push_back(
@@ -82,48 +89,85 @@ std::vector<ScanId> AnalysisQueue::take_study(FoundStudy found) {
     }
 }
 
-void AnalysisQueue::recognise(ScanId id, const std::string& fingerprint) {
-    study_.set_fingerprint(id, fingerprint);
-    // The same scan from a study file has become this one.
+void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) {
+    const bool has_stored_lines = study_.scan(id).info.has_stored_lines;
+    const bool was_analysed = analysis_of(id) != nullptr;
+    const Source source = sources_.at(id);
+    const auto [kept, duplicate, error] = recognise(study_, id, fingerprint);
     std::vector<ScanId> gone;
-    for (const auto& [other, source] : sources_) {
+    for (const auto& [other, unused] : sources_) {
         if (!study_.find(other)) gone.push_back(other);
     }
-    for (const ScanId other : gone) {
-        std::erase_if(analyses_, [other](const Analysis& each) { return each.scan == other; });
-        close(other);
+    for (const ScanId other : gone) forget(other);
+    if (!duplicate) {
+        want_vessels(id);
+        return;
     }
+
+    scans_done_ += was_analysed;
+    events_.push_back({.kind = QueueEvent::Kind::duplicate,
+                       .scan = kept,
+                       .source = source.ref.source,
+                       .text = "It is open already, and counts once.",
+                       .gone = id});
+    if (!error.empty()) {
+        events_.push_back(
+            {.kind = QueueEvent::Kind::failed, .source = source.ref.source, .text = error});
+        return;
+    }
+    // Another export of the same images may hold another grader's lines.
+    if (has_stored_lines)
+        urgent_.push_back(
+            {.request = {.kind = Kind::stored_lines, .scan = source.ref}, .scan = kept});
+    if (refresh_stale(kept) || !was_analysed || analysis_of(kept)) return;
+    // Opening it again is a way to ask for a result that it lacks, such as another method's.
+    const auto& made_by = sources_.at(kept).made_by;
+    if (std::ranges::none_of(made_by,
+                             [&](const auto& each) { return each.second == source.method; }))
+        analyse(kept, *source.method);
 }
 
-void AnalysisQueue::take_catalog(const Request& request, Reply reply) {
+void AnalysisQueue::take_catalog(const Task& task, Reply reply) {
+    const Request& request = task.request;
     std::unordered_map<std::string_view, const FileRef*> by_path;
     for (const FileRef& file : request.scan.files) by_path.emplace(file.path, &file);
+    const auto ref_of = [&](const FoundScan& found) {
+        ScanRef ref{{}, request.scan.each_image, found.info.source, found.info.series};
+        for (const std::string& path : found.paths) ref.files.push_back(*by_path.at(path));
+        return ref;
+    };
 
-    for (const auto& [source, text] : reply.failures) {
-        events_.push_back({.kind = QueueEvent::Kind::failed, .source = source, .text = text});
-    }
-    for (const auto& [source, text] : reply.left_out) {
-        events_.push_back({.kind = QueueEvent::Kind::left_out, .source = source, .text = text});
-    }
     std::map<std::string, std::vector<ScanId>> in_study;
     for (FoundStudy& study : reply.studies) {
         const std::string path = study.path;
-        in_study[path] = take_study(std::move(study));
+        in_study[path] = take_study(std::move(study), *by_path.at(path));
     }
-    for (const FoundScan& found : reply.scans) {
-        ScanRef ref{{}, request.scan.each_image, found.info.source, found.info.series};
-        for (const std::string& path : found.paths) ref.files.push_back(*by_path.at(path));
-        if (const auto study = in_study.find(found.info.source); study != in_study.end()) {
-            const ScanId id = scan_with_images(study_, study->second, found.info);
-            if (id == ScanId{} || sources_.contains(id)) continue;
-            sources_[id] = {.ref = std::move(ref), .stored_lines_asked = true};
+    std::erase_if(reply.scans, [&](const FoundScan& found) {
+        const auto study = in_study.find(found.info.source);
+        if (study == in_study.end()) return false;
+        const ScanId id = scan_with_images(study_, study->second, found.info);
+        if (id != ScanId{} && !sources_.contains(id)) {
+            sources_[id] = {.ref = ref_of(found), .stored_lines_asked = true};
             study_.note_images_found(id);
-            continue;
+            want_vessels(id);
         }
-        const ScanId id = study_.add_scan(found.info);
-        sources_[id] = {.ref = std::move(ref)};
+        return true;
+    });
+
+    const Intake intake = plan_intake(reply.scans, std::move(reply.failures), *task.intake);
+    const auto report = [&](QueueEvent::Kind kind, const std::vector<FileNote>& notes) {
+        for (const auto& [source, text] : notes)
+            events_.push_back({.kind = kind, .source = source, .text = text});
+    };
+    report(QueueEvent::Kind::failed, intake.failures);
+    report(QueueEvent::Kind::left_out, intake.notes);
+    report(QueueEvent::Kind::left_out, reply.left_out);
+    for (const Arrival& arrival : intake.arrivals) {
+        const FoundScan& found = reply.scans[arrival.index];
+        const ScanId id = admit(study_, found.info, arrival);
+        sources_[id] = {.ref = ref_of(found)};
         events_.push_back({.kind = QueueEvent::Kind::opened, .scan = id});
-        if (found.info.macular || reply.scans.size() == 1) analyse(id);
+        if (!arrival.unasked) analyse(id);
     }
 }
 
@@ -148,38 +192,44 @@ void AnalysisQueue::take_block(Analysis& analysis, const Task& task, Reply reply
 
     (reply.on_gpu ? analysis.used_gpu : analysis.used_wasm) = true;
     std::fill_n(analysis.graded.begin() + first, task.request.count, true);
-    study_.change_grading(analysis.scan, analysis.grading, [&](Grading& grading) {
+    study_.fill_result(analysis.scan, analysis.grading, [&](Grading& grading) {
         std::ranges::move(reply.grading->bscans, grading.bscans.begin() + first);
     });
     if (analysis.fraction() < 1) return;
 
-    urgent_.push_back(
-        {.request = {.kind = Kind::finish,
-                     .info = analysis.info,
-                     .method = analysis.method,
-                     .grading = study_.grading(analysis.scan, analysis.grading).grading},
-         .scan = analysis.scan,
-         .analysis = analysis.serial});
+    urgent_.push_back({.request = {.kind = Kind::finish,
+                                   .info = analysis.info,
+                                   .method = analysis.method,
+                                   .grading = study_.content(analysis.scan, analysis.grading)},
+                       .scan = analysis.scan,
+                       .analysis = analysis.serial});
     // Before the method may refuse the scan, which a reader can still grade from a blank.
-    recognise(analysis.scan, fingerprint_of(analysis.hashes));
+    take_fingerprint(analysis.scan, fingerprint_of(analysis.hashes));
 }
 
 void AnalysisQueue::take_finished(Analysis& analysis, Grading grading) {
     const ScanId id = analysis.scan;
     // A study file's entered values arrive only once the scan has been recognised.
     if (!same_scale(analysis.info, study_.scan(id).info)) {
-        analyse(id);
+        start(id, MethodChoice(analysis.method), analysis.why, analysis.stale);
         return;
     }
-    sources_.at(id).result = analysis.grading;
     grading.origin.backend = !analysis.used_gpu   ? "WebAssembly"
                              : analysis.used_wasm ? "WebGPU and WebAssembly"
                                                   : "WebGPU";
-    study_.change_grading(id, analysis.grading, [&](Grading& held) { held = std::move(grading); });
-    study_.finish_grading(id, analysis.grading);
+    study_.fill_result(id, analysis.grading, [&](Grading& held) { held = std::move(grading); });
+    const GradingId result =
+        study_.finish_result(id, analysis.grading,
+                             analysis.why == Why::chosen ? Study::Takes::record_from_method
+                                                         : Study::Takes::vacant_record);
+    Source& source = sources_.at(id);
+    source.made_by[result] = analysis.method;
+    if (study_.scan(id).find(analysis.stale) && study_.is_stale(id, analysis.stale))
+        source.refreshed.insert(analysis.stale);
     std::erase_if(analyses_, [id](const Analysis& each) { return each.scan == id; });
     ++scans_done_;
     events_.push_back({.kind = QueueEvent::Kind::analysed, .scan = id});
+    refresh_stale(id);
 }
 
 void AnalysisQueue::fail(const Task& task, const std::string& error) {
@@ -199,7 +249,9 @@ void AnalysisQueue::fail(const Task& task, const std::string& error) {
     }
 
     const Analysis* analysis = analysis_of(task.scan);
-    if (analysis && analysis->serial == task.analysis) {
+    // What an abandoned run met with says nothing of the scan's present one.
+    if (task.analysis != 0 && (!analysis || analysis->serial != task.analysis)) return;
+    if (task.analysis != 0) {
         drop_analysis(task.scan);
         ++scans_done_;
     }

@@ -92,6 +92,13 @@ void ScanWorker::answer(const OpenFile& open) {
             make_method(request_.method.value())->finish(request_.info, request_.grading);
             reply.grading = std::move(request_.grading);
             break;
+        case Request::Kind::part:
+            if (const FileRef& file = request_.scan.files.front(); !study_ || study_file_ != file) {
+                study_.emplace(InputFile{file.path, open(0)});
+                study_file_ = file;
+            }
+            reply.part = study_->read(request_.member);
+            break;
         case Request::Kind::block:
             read_block(reader(open));
             return;

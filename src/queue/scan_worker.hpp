@@ -41,6 +41,8 @@ private:
     // Requests for one scan come in a row, so its index is kept.
     ScanRef catalogued_;
     Catalog catalog_;
+    FileRef study_file_;
+    std::optional<StudyArchive> study_;
 };
 
 }  // namespace ezmap

@@ -7,6 +7,7 @@ import { timeFeatures } from "./features.js";
 import { timeFormats } from "./formats.js";
 import { timeMethods } from "./methods.js";
 import { timeTables } from "./tables.js";
+import { timeTrial } from "./trial.js";
 import { timeVolume } from "./volume.js";
 
 const parts = {
@@ -17,6 +18,7 @@ const parts = {
   formats: timeFormats,
   tables: timeTables,
   cohort: timeCohort,
+  trial: timeTrial,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);

@@ -1,7 +1,7 @@
 // Many trial volumes: the page's memory, and the command's use of a second core.
 
 import { filesIn } from "../cli/support/command.js";
-import { cohort } from "./inputs.js";
+import { cohort, makeDistinct } from "./inputs.js";
 import {
   megabytes,
   peakPageMb,
@@ -24,8 +24,13 @@ export async function* timeCohort(scope) {
   const first = await timeOpening(app, filesIn(ten));
   const firstMb = await peakPageMb(app);
   yield ["Page, 10 volumes", `${seconds(first.doneS)}, ${megabytes(firstMb)}`, ""];
-  const rest = await timeOpening(app, filesIn(cohort("rest", 90)));
+  let restS = 0;
+  // The same ten files again and again, as a hundred would fill the disk.
+  for (let round = 0; round < 9; round++) {
+    filesIn(ten).forEach(makeDistinct);
+    restS += (await timeOpening(app, filesIn(ten))).doneS;
+  }
   const allMb = await peakPageMb(app);
-  yield ["Page, 90 more", `${seconds(rest.doneS)}, ${megabytes(allMb)}`, ""];
+  yield ["Page, 90 more", `${seconds(restS)}, ${megabytes(allMb)}`, ""];
   yield ["Growth of peak memory a volume", `${((allMb - firstMb) / 90).toFixed(1)} MB`, "6 MB"];
 }

@@ -1,6 +1,14 @@
 // Simulated inputs, each written once.
 
-import { linkSync, mkdirSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { scratch, simulate } from "../cli/support/command.js";
 
@@ -38,12 +46,26 @@ export function shatteredMap(bscans, width) {
   return path;
 }
 
-/** A folder of so many names for the trial volume. */
+let scansMade = 0;
+
+/** Makes the file another scan by its last pixels, since copies of one scan count once. */
+export function makeDistinct(path) {
+  const file = openSync(path, "r+");
+  const pixels = Float32Array.from({ length: 16 }, (_, bit) => (scansMade >> bit) & 1);
+  scansMade += 1;
+  writeSync(file, pixels, 0, pixels.byteLength, fstatSync(file).size - pixels.byteLength);
+  closeSync(file);
+}
+
+/** A folder of so many scans like the trial volume. */
 export function cohort(name, count) {
   const folder = join(scratch, name);
   mkdirSync(folder);
-  for (let each = 0; each < count; each++)
-    linkSync(trialVolume(), join(folder, `${name}${each}.vol`));
+  for (let each = 0; each < count; each++) {
+    const path = join(folder, `${name}${each}.vol`);
+    copyFileSync(trialVolume(), path);
+    makeDistinct(path);
+  }
   return folder;
 }
 

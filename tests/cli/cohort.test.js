@@ -105,3 +105,31 @@ test("a run does again only what has changed, also with its results among the sc
 
   assert.equal(analyze("--scale", "30,4,400").skipped, 0);
 });
+
+test("a killed run with a study resumes, and a bad scan costs only itself", async () => {
+  const folder = cohort("trial", 6);
+  // It opens, and fails only when it is analysed.
+  simulate("trial/p4/scan.vol", { bscans: 9, width: 256, blinks: 9 });
+  const study = join(folder, "trial.ezmap");
+  const child = spawn(command, ["analyze", folder, "--json", "--study", study]);
+  await once(child.stdout, "data");
+  child.kill("SIGKILL");
+  await once(child, "close");
+  rmSync(study, { force: true });
+
+  const resumed = run("analyze", folder, "--json", "--study", study);
+  if (child.signalCode) assert.ok(finishedEarlier(resumed.stderr) >= 1, resumed.stderr);
+  assert.equal(resumed.status, 1);
+  assert.equal(resumed.stdout, run("analyze", folder, "--json").stdout);
+  const results = (rows) =>
+    rows
+      .filter((row) => !row.error)
+      .map((row) => `${row.patient} ${row.ez_area_mm2}`)
+      .sort();
+  assert.equal(results(ezmap("study", study)).length, 5);
+  assert.deepEqual(results(ezmap("study", study)), results(jsonLines(resumed.stdout)));
+  assert.deepEqual(
+    readdirSync(folder).filter((name) => name.startsWith(".")),
+    [],
+  );
+});

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ezmap, jsonLines, run, scratch, simulate } from "./support/command.js";
+import { dataPath, ezmap, jsonLines, needs, run, scratch, simulate } from "./support/command.js";
 
 const small = { bscans: 9, width: 256 };
 const first = simulate("Mustermann.vol", { ...small, patient: "4711815" });
@@ -52,4 +52,53 @@ test("a study is never overwritten, and a damaged one fails alone", () => {
   assert.equal(status, 1);
   assert.match(jsonLines(stdout)[0].error, /damaged/);
   assert.ok(jsonLines(stdout)[1].ez_area_mm2 > 0);
+});
+
+test("where files disagree on the record there is none, in either order, until one is chosen", () => {
+  const lines = studyOf("lines.ezmap", first);
+  const model = inScratch("model.ezmap");
+  ezmap("analyze", first, "--study", model);
+  const { stdout, stderr } = run("study", lines.path, model, "--json");
+  assert.equal(run("study", model, lines.path, "--json").stdout, stdout);
+  const [row] = jsonLines(stdout);
+  assert.deepEqual([row.ez_area_mm2, row.grading], [null, null]);
+  assert.match(row.error, /disagree/);
+  assert.match(stderr, /record/);
+
+  const chosen = inScratch("chosen.ezmap");
+  const choice = ["--choose", "Lines in the file", "--reader", "Reader C"];
+  assert.equal(run("study", lines.path, model, ...choice).status, 2);
+  ezmap("study", lines.path, model, ...choice, "--save", chosen);
+  for (const paths of [[chosen], [model, chosen], [chosen, lines.path, model]]) {
+    assert.equal(ezmap("study", ...paths)[0].ez_area_mm2, lines.rows[0].ez_area_mm2);
+  }
+  const last = ezmap("study", chosen, "--history").at(-1);
+  assert.deepEqual([last.reader, last.new_value], ["Reader C", "Lines in the file"]);
+});
+
+test("the last release's files give the numbers that they gave then", needs("released"), () => {
+  const measured =
+    /^(ez_(area|max_width|horizontal|vertical)_(mm2|um)|os_.*|etdrs_.*|patient|date|grading|.*_by)$/;
+  const essence = (rows) =>
+    rows
+      .map((row) =>
+        JSON.stringify(
+          row,
+          Object.keys(row).filter((key) => measured.test(key)),
+        ),
+      )
+      .sort();
+  for (const name of ["reader-a", "reader-b", "reviewed"]) {
+    const path = dataPath(`released/${name}`);
+    const then = jsonLines(readFileSync(`${path}.jsonl`, "utf8"));
+    const saved = inScratch(`${name}.ezmap`);
+    assert.deepEqual(
+      essence(ezmap("study", `${path}.ezmap`, "--all-gradings", "--save", saved)),
+      essence(then),
+    );
+    assert.deepEqual(
+      essence(ezmap("study", saved, `${path}.ezmap`, "--all-gradings")),
+      essence(then),
+    );
+  }
 });

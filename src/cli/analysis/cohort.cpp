@@ -3,37 +3,52 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <map>
 #include <mutex>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
+#include "cli/files/inputs.hpp"
 #include "cli/files/result_files.hpp"
 #include "cli/scan_text.hpp"
 #include "measure/retina/sector_record.hpp"
 #include "report/tables/records.hpp"
-#include "scan/error.hpp"
 #include "segment/model_identity.hpp"
+#include "study/grading_files.hpp"
 
 namespace ezmap {
 namespace {
 
+/// Scans are measured and written on any thread, but named and handed over in their order, so that
+/// neither a pseudonym nor which of two copies counts depends on the number of cores.
 class Cohort {
 public:
     Cohort(std::span<const CohortScan> scans, const CohortRun& run)
-        : scans_(scans), run_(run), outcomes_(scans.size()) {
+        : scans_(scans), run_(run), work_(scans.size()) {
         std::vector<ScanToGrade> all;
         for (const CohortScan& each : scans) all.push_back(each.scan);
         names_ = result_names(all);
+
+        std::map<PatientId, std::size_t> first_of_patient;
+        for (std::size_t i = 0; i < scans.size(); ++i) {
+            // Entered values come with the grading, from `FinishedScans`.
+            Arrival whose = scans[i].arrival;
+            whose.entered = {};
+            work_[i].id = admit(study(), scans[i].scan.reader->info(), whose);
+            work_[i].inputs = inputs_of(scans[i]);
+            const std::size_t first =
+                first_of_patient.try_emplace(study().scan(work_[i].id).patient, i).first->second;
+            work_[i].named_by = whose.patient.empty() ? work_[first].inputs : whose.patient;
+        }
     }
 
-    void analyze() {
+    StudyWithImages analyze() {
         std::vector<ScanToGrade> waiting;
         std::vector<std::size_t> places;
         std::size_t bscans = 0;
         for (std::size_t i = 0; i < scans_.size(); ++i) {
-            inputs_.push_back(inputs_of(scans_[i]));
-            outcomes_[i].result = run_.journal.find(key_of(i));
-            if (outcomes_[i].result) continue;
+            if (resume(i)) continue;
             waiting.push_back(scans_[i].scan);
             places.push_back(i);
             bscans += scans_[i].scan.info.bscans;
@@ -42,39 +57,57 @@ public:
             print_note(fmt::format("{} of {} scans were finished by an earlier run",
                                    scans_.size() - waiting.size(), scans_.size()));
         }
+        name_in_order();
         hand_over();
 
         ProgressBar bar(bscans);
         const auto on_progress = [&](int count) {
-            const std::scoped_lock lock(output_);
+            const std::scoped_lock lock(mutex_);
             bar.advance(count);
         };
-        const auto on_graded = [&](std::size_t index, const GradedScan& graded) {
-            const std::size_t i = places[index];
-            Outcome outcome = finish(i, graded);
-            const std::scoped_lock lock(output_);
-            if (outcome.result) run_.journal.add(key_of(i), *outcome.result);
-            if (outcome.result && run_.on_grading) run_.on_grading(i, graded);
-            outcomes_[i] = std::move(outcome);
+        const auto on_graded = [&](std::size_t index, GradedScan graded) {
+            const std::size_t own = places[index];
+            attempt(own, [&] { measure_scan(own, std::move(graded)); });
+            std::unique_lock lock(mutex_);
+            work_[own].stage = Stage::measured;
+            for (const std::size_t i : name_in_order()) {
+                lock.unlock();
+                attempt(i, [&] { write(i); });
+                lock.lock();
+                if (work_[i].error.empty()) run_.journal.add(key_of(i), work_[i].result);
+                work_[i].stage = Stage::done;
+            }
             bar.erase();
             hand_over();
         };
-        grade_scans(waiting,
-                    {run_.segmenter, writes_files() || run_.on_grading, on_progress, on_graded});
+        grade_scans(waiting, {run_.segmenter, true, on_progress, on_graded});
+        if (run_.finished.wanted()) gather_gradings();
+        return std::move(content_);
     }
 
 private:
-    struct Outcome {
-        std::optional<ScanResult> result;
+    enum class Stage : std::uint8_t { waiting, measured, named, done };
+
+    struct Work {
+        ScanId id{};
+        std::string inputs;
+        std::string named_by;  ///< What the patient's name depends on.
+        Stage stage = Stage::waiting;
+        std::optional<std::pair<GradedScan, Measurements>> unwritten;
+        ScanResult result;
+        std::string patient;
         std::string error;
+        std::optional<std::size_t> copy_of;
+        bool other_lines = false;  ///< For the images of an earlier scan.
     };
 
+    Study& study() { return content_.study; }
     [[nodiscard]] bool writes_files() const { return !run_.out_folder.empty(); }
     [[nodiscard]] std::string stem_of(std::size_t i) const {
         return run_.out_folder + '/' + names_[i];
     }
 
-    /// The program, the model, the scan's files and every entered value.
+    /// Of the program, the model, the scan's files and every entered value.
     [[nodiscard]] std::string inputs_of(const CohortScan& each) const {
         const ScanInfo& info = each.scan.info;
         std::string text = file_stamp(executable_path()) +
@@ -83,64 +116,150 @@ private:
         for (const std::string& path : each.paths) {
             text += std::filesystem::absolute(path).string() + file_stamp(path);
         }
-        return text;
+        return sha256_hex(bytes_of(text));
     }
 
-    /// With its result files, so that a scan is done again if one has changed or gone.
+    /// With its result files, so that a scan is done again if one has changed or gone, or if its
+    /// report names the patient otherwise.
     [[nodiscard]] std::string key_of(std::size_t i) const {
-        std::string text = inputs_[i];
+        std::string text = work_[i].inputs;
         if (writes_files()) {
-            text += names_[i];
+            text += work_[i].named_by + '/' + names_[i];
             for (const std::string& path : result_paths(stem_of(i))) text += file_stamp(path) + ',';
         }
         return sha256_hex(bytes_of(text));
     }
 
-    [[nodiscard]] Outcome finish(std::size_t i, const GradedScan& graded) const try {
-        if (!graded.error.empty()) return {.error = graded.error};
-        const ScanToGrade& scan = scans_[i].scan;
-        const GradingOrigin& origin = graded.grading.origin;
-        const Measurements measurements = measure(scan.info, graded.grading);
-        ScanResult result{result_record(scan.info, origin, measurements),
-                          result_text(scan.info, origin, measurements)};
-        add_sectors(result.record, measure_sectors(scan.info, graded.grading, measurements));
-        if (writes_files()) {
-            write_result_files(stem_of(i), scan, graded, measurements);
-            result.record.push_back({"out_name", names_[i]});
-        }
-        return {.result = std::move(result)};
-    } catch (const std::exception& error) {
-        return {.error = error.what()};
+    bool resume(std::size_t i) {
+        const auto result = run_.journal.find(key_of(i));
+        if (!result || (run_.finished.wanted() && !run_.finished.has(work_[i].inputs)))
+            return false;
+        work_[i].result = *result;
+        work_[i].stage = Stage::measured;
+        return true;
     }
 
-    /// Passes on every outcome that no earlier scan holds up.
-    void hand_over() {
-        for (; next_ < outcomes_.size(); ++next_) {
-            const auto& [result, error] = outcomes_[next_];
-            const ScanInfo& info = scans_[next_].scan.info;
-            if (result) {
-                run_.on_result(info, *result);
-            } else if (!error.empty()) {
-                run_.on_failure(info, error);
+    void attempt(std::size_t i, const std::function<void()>& step) {
+        try {
+            step();
+        } catch (const std::exception& error) {
+            work_[i].error = error.what();
+        }
+    }
+
+    void measure_scan(std::size_t i, GradedScan graded) {
+        work_[i].error = graded.error;
+        if (!graded.error.empty()) return;
+        const ScanInfo& info = scans_[i].scan.info;
+        const Grading& grading = graded.grading;
+        Measurements measurements = measure(info, grading);
+        ScanResult& result = work_[i].result;
+        result = {result_record(info, grading.origin, measurements),
+                  result_text(info, grading.origin, measurements), graded.fingerprint,
+                  run_.segmenter ? "" : sha256_hex(lines_npy(grading))};
+        add_sectors(result.record, measure_sectors(info, grading, measurements));
+        if (writes_files()) result.record.push_back({"out_name", names_[i]});
+        work_[i].unwritten.emplace(std::move(graded), std::move(measurements));
+    }
+
+    /// Names every scan that no earlier one holds up. Returns those that are now to be written.
+    std::vector<std::size_t> name_in_order() {
+        std::vector<std::size_t> unwritten;
+        for (; next_named_ < work_.size() && work_[next_named_].stage == Stage::measured;
+             ++next_named_) {
+            Work& work = work_[next_named_];
+            if (work.error.empty()) {
+                name(next_named_);
             } else {
-                return;
+                study().remove_scan(work.id);
             }
+            if (!work.error.empty() || work.copy_of) work.unwritten.reset();
+            work.stage = work.unwritten ? Stage::named : Stage::done;
+            if (work.unwritten) unwritten.push_back(next_named_);
+        }
+        return unwritten;
+    }
+
+    void name(std::size_t i) {
+        Work& work = work_[i];
+        const ScanResult& result = work.result;
+        const auto [id, duplicate, error] = recognise(study(), work.id, result.fingerprint);
+        const auto [first, is_new] =
+            first_with_.try_emplace(result.fingerprint + result.lines_hash, i);
+        work.id = id;
+        work.patient = study().patient(study().scan(id).patient).name();
+        work.other_lines = duplicate && is_new;
+        work.error = error;
+        if (is_new) return;
+        work.copy_of = first->second;
+        if (!error.empty())
+            work.error += " That is " + display_name(scans_[first->second].scan.info) + '.';
+    }
+
+    void write(std::size_t i) {
+        Work& work = work_[i];
+        auto [graded, measurements] = *std::exchange(work.unwritten, std::nullopt);
+        const ScanToGrade& scan = scans_[i].scan;
+        if (writes_files()) {
+            write_result_files(stem_of(i),
+                               {.info = scan.info,
+                                .grading = graded.grading,
+                                .measurements = measurements,
+                                .fundus = scan.reader->read_fundus(),
+                                .bscan = scan.reader->read_bscan(report_bscan(measurements)).image,
+                                .label = work.patient});
+        }
+        if (run_.finished.wanted())
+            run_.finished.add(work.inputs, *scan.reader, scans_[i].arrival.entered,
+                              std::move(graded), !work.other_lines);
+    }
+
+    void hand_over() {
+        for (; next_handed_ < work_.size() && work_[next_handed_].stage == Stage::done;
+             ++next_handed_) {
+            const Work& work = work_[next_handed_];
+            const CohortScan& each = scans_[next_handed_];
+            if (!work.error.empty()) {
+                run_.on_failure(each, work.error);
+            } else if (work.copy_of) {
+                print_note(fmt::format("left out {}: It is the same scan as {}, and counts once.",
+                                       display_name(each.scan.info),
+                                       display_name(scans_[*work.copy_of].scan.info)));
+            } else {
+                run_.on_result(each, work.patient, work.result);
+            }
+        }
+    }
+
+    void gather_gradings() {
+        for (std::size_t i = 0; i < work_.size(); ++i) {
+            if (!work_[i].error.empty() || work_[i].copy_of) continue;
+            study().merge_results(run_.finished.read(work_[i].inputs));
+            content_.readers.emplace(work_[i].id, scans_[i].scan.reader);
+        }
+        // Those whose files could not be written.
+        for (const Work& work : work_) {
+            if (study().find(work.id) && !content_.readers.contains(work.id))
+                study().remove_scan(work.id);
         }
     }
 
     std::span<const CohortScan> scans_;
     const CohortRun& run_;
     std::vector<std::string> names_;
-    std::vector<std::string> inputs_;
-    std::vector<Outcome> outcomes_;
-    std::size_t next_ = 0;
-    std::mutex output_;
+    std::vector<Work> work_;
+
+    std::mutex mutex_;  ///< For stages, the output, and what follows.
+    StudyWithImages content_;
+    std::map<std::string, std::size_t> first_with_;
+    std::size_t next_named_ = 0;
+    std::size_t next_handed_ = 0;
 };
 
 }  // namespace
 
-void analyze_cohort(std::span<const CohortScan> scans, const CohortRun& run) {
-    Cohort(scans, run).analyze();
+StudyWithImages analyze_cohort(std::span<const CohortScan> scans, const CohortRun& run) {
+    return Cohort(scans, run).analyze();
 }
 
 }  // namespace ezmap

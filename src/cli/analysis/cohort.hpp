@@ -4,28 +4,31 @@
 #include <span>
 #include <string>
 
-#include "cli/analysis/grade_scans.hpp"
+#include "cli/analysis/finished_scans.hpp"
 #include "cli/analysis/journal.hpp"
+#include "cli/files/study_files.hpp"
+#include "intake/intake.hpp"
 
 namespace ezmap {
 
 struct CohortScan {
     ScanToGrade scan;
     std::vector<std::string> paths;  ///< The files that it is read from.
+    Arrival arrival;
 };
 
 struct CohortRun {
     const Segmenter* segmenter = nullptr;  ///< Null for the lines stored in the files.
     std::string out_folder;                ///< Empty for no files.
     Journal& journal;
+    const FinishedScans& finished;
     /// Each is called for one scan at a time, in the scans' order.
-    std::function<void(const ScanInfo&, const ScanResult&)> on_result;
-    std::function<void(const ScanInfo&, const std::string& error)> on_failure;
-    /// If set, it is given each grading that was made, by the scan's place, in any order.
-    std::function<void(std::size_t, const GradedScan&)> on_grading;
+    std::function<void(const CohortScan&, const std::string& patient, const ScanResult&)> on_result;
+    std::function<void(const CohortScan&, const std::string& error)> on_failure;
 };
 
-/// Grades and measures every scan that the journal does not hold, and writes its files.
-void analyze_cohort(std::span<const CohortScan> scans, const CohortRun& run);
+/// Grades and measures every scan that the journal does not hold, and writes its files. The study
+/// has their gradings if `finished` is wanted.
+StudyWithImages analyze_cohort(std::span<const CohortScan> scans, const CohortRun& run);
 
 }  // namespace ezmap

@@ -6,6 +6,11 @@
 #include "scan/error.hpp"
 
 namespace ezmap {
+namespace {
+
+constexpr std::size_t head_fields = 4;
+
+}  // namespace
 
 Journal::Journal(std::string path) : path_(std::move(path)) {
     std::ifstream file(path_);
@@ -16,10 +21,15 @@ Journal::Journal(std::string path) : path_(std::move(path)) {
         } catch (const InputError&) {
             continue;
         }
-        if (record.size() < 2) continue;
-        const auto* key = std::get_if<std::string>(&record[0].value);
-        const auto* text = std::get_if<std::string>(&record[1].value);
-        if (key && text) finished_[*key] = {{record.begin() + 2, record.end()}, *text};
+        std::vector<std::string> head;
+        for (const Field& field : record) {
+            const auto* text = std::get_if<std::string>(&field.value);
+            if (!text || head.size() == head_fields) break;
+            head.push_back(*text);
+        }
+        if (head.size() < head_fields) continue;
+        finished_[head[0]] = {
+            {record.begin() + head_fields, record.end()}, head[1], head[2], head[3]};
     }
 }
 
@@ -34,7 +44,10 @@ void Journal::add(const std::string& key, const ScanResult& result) {
         file_.open(path_, std::ios::app);
         file_ << '\n';  // The last run may have ended within a line.
     }
-    Record record{{"key", key}, {"text", result.text}};
+    Record record{{"key", key},
+                  {"text", result.text},
+                  {"fingerprint", result.fingerprint},
+                  {"lines_hash", result.lines_hash}};
     record.insert(record.end(), result.record.begin(), result.record.end());
     file_ << json_line(record) << std::flush;
 }

@@ -9,12 +9,12 @@
 
 namespace ezmap {
 
-inline constexpr const char* journal_ending = ".ezmap-finished";
-
 /// A scan's result, as it is printed either way.
 struct ScanResult {
     Record record;
     std::string text;
+    std::string fingerprint;
+    std::string lines_hash;  ///< Tells apart the lines that two files store for the same images.
 };
 
 /// The scans that a cohort's run has finished, a line each, so that another run can skip them.

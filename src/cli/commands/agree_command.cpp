@@ -33,15 +33,12 @@ public:
     std::vector<Option> options() override {
         return input_.options({
             {"--a", "COLUMN", "The method: a − b, and a regressed on b. Repeat it for several",
-             &methods_, true},
-            {"--b", "COLUMN", "The reference", &reference_, true},
+             &methods_},
+            {"--b", "COLUMN", "The reference. A study file without both gives its saved comparison",
+             &reference_},
             {"--id", "COLUMN", "The patient, so that intervals allow for repeated patients", &ids_},
-            {"--measure",
-             "KEY",
-             "What to compare in a study file; the EZ area unless given",
-             &measure_,
-             false,
-             {comparable_quantities.begin(), comparable_quantities.end()}},
+            {"--measure", "KEY", "What to compare in a study file; the EZ area unless given",
+             &measure_, false, measure_keys()},
             {"--percent", "", "Differences in percent of each pair's mean", &percent_},
             {"--ensemble", "", "Take the methods' mean, with their SD as error bars", &ensemble_},
             {"--sd", "COLUMN", "Error bars, one column for each --a", &sds_},
@@ -56,10 +53,12 @@ public:
     }
 
     int run() override {
-        if (ensemble_ && methods_.size() < 2)
+        if (methods_.empty() != reference_.empty()) throw UsageError("Give both --a and --b.");
+        if (ensemble_ && methods_.size() == 1)
             throw UsageError("--ensemble needs --a at least twice.");
         return input_.run([this] {
             const auto content = input_.read_study();
+            if (content && reference_.empty()) follow_plan(content->study);
             Comparison comparison = content ? compare_study(content->study) : compare_table();
             if (ensemble_) combine_into_ensemble(comparison);
             report(analyse_agreement(std::move(comparison),
@@ -68,12 +67,28 @@ public:
     }
 
 private:
+    /// The study's own choices, where the options make none.
+    void follow_plan(const Study& study) {
+        const GradingsToCompare planned = planned_gradings(study);
+        if (planned.reference.empty() || planned.methods.empty())
+            throw InputError("The study has no two gradings to compare.");
+        const AgreementPlan plan = study.agreement_plan();
+        methods_ = planned.methods;
+        reference_ = planned.reference;
+        planned_lower_bounds_ = planned.include_lower_bounds;
+        if (measure_.empty()) measure_ = planned.quantity_key;
+        if (axis_.empty() && plan.log_axis) axis_ = *plan.log_axis ? "log" : "linear";
+        percent_ |= plan.percent;
+        ensemble_ = (ensemble_ || plan.ensemble) && methods_.size() > 1;
+    }
+
     [[nodiscard]] Comparison compare_study(const Study& study) const {
         if (!ids_.empty() || !sds_.empty() || !dice_.empty())
             throw UsageError("--id, --sd and --dice are for a table.");
         GradingsToCompare choice{
             .reference = grading_named(study, reference_),
-            .include_lower_bounds = input_.table_options().include_lower_bounds};
+            .include_lower_bounds =
+                planned_lower_bounds_ || input_.table_options().include_lower_bounds};
         if (!measure_.empty()) choice.quantity_key = measure_;
         for (const std::string& name : methods_)
             choice.methods.push_back(grading_named(study, name));
@@ -83,6 +98,7 @@ private:
     }
 
     [[nodiscard]] Comparison compare_table() const {
+        if (reference_.empty()) throw UsageError("A table needs --a and --b.");
         if (!measure_.empty()) throw UsageError("--measure is for a study file.");
         const Tables tables = input_.read();
         auto columns = find_column_lists(
@@ -117,6 +133,7 @@ private:
     std::string axis_;
     bool percent_ = false;
     bool ensemble_ = false;
+    bool planned_lower_bounds_ = false;
 };
 
 }  // namespace

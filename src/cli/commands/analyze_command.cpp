@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "cli/analysis/cohort.hpp"
 #include "cli/analysis/method_options.hpp"
@@ -14,58 +13,47 @@
 #include "cli/scan_text.hpp"
 #include "measure/retina/sector_record.hpp"
 #include "report/tables/records.hpp"
-#include "scan/error.hpp"
 
 namespace ezmap {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Leaves out a container's other scans where it holds one of the macula.
-void keep_macular(std::vector<CatalogEntry>& entries) {
-    std::set<std::string> with_macula;
-    for (const CatalogEntry& entry : entries) {
-        if (entry.reader->info().macular) with_macula.insert(entry.reader->info().source);
+/// What comes before a scan's results in its row.
+Record row_of(const CohortScan& each, const std::string& patient, const Record& results) {
+    Record row{{"patient", text_value(patient)},
+               {"visit", text_value(each.arrival.visit.name)},
+               {"arm", text_value(each.arrival.visit.arm)}};
+    row.insert(row.end(), results.begin(), results.end());
+    return with_source(each.scan.info, row);
+}
+
+std::vector<CohortScan> scans_to_analyse(const Catalog& catalog, const Intake& intake) {
+    std::vector<CohortScan> scans;
+    for (const Arrival& arrival : intake.arrivals) {
+        if (arrival.unasked) continue;
+        const auto& [reader, paths] = catalog.scans[arrival.index];
+        scans.push_back(
+            {{reader, with_entered_values(reader->info(), arrival.entered)}, paths, arrival});
     }
-    const auto skipped = std::erase_if(entries, [&](const CatalogEntry& entry) {
-        return !entry.reader->info().macular && with_macula.contains(entry.reader->info().source);
-    });
-    if (skipped > 0) {
+    if (const std::size_t skipped = intake.arrivals.size() - scans.size()) {
         print_note(fmt::format("scans left out as no macular volumes: {}; --all analyses them too",
                                skipped));
     }
+    return scans;
 }
 
 /// An axial length belongs to one eye, and would silently rescale another's scans.
-void require_one_eye(const std::vector<CatalogEntry>& entries) {
-    std::set<Eye> eyes;
-    std::set<std::string> names;
-    std::set<std::string> numbers;
-    for (const CatalogEntry& entry : entries) {
-        const ScanInfo& info = entry.reader->info();
-        if (info.eye != Eye::unknown) eyes.insert(info.eye);
-        if (!info.identity.name.empty()) names.insert(info.identity.name);
-        if (!info.identity.patient_number.empty()) numbers.insert(info.identity.patient_number);
+void require_one_eye(std::span<const FoundScan> found, const IntakeOptions& options) {
+    std::vector<FoundScan> wanted;
+    for (const Arrival& arrival : plan_intake(found, {}, {.others = options.others}).arrivals) {
+        if (!arrival.unasked) wanted.push_back(found[arrival.index]);
     }
-    if (eyes.size() > 1 || names.size() > 1 || numbers.size() > 1) {
-        throw UsageError(
-            "An axial length belongs to one eye, but these scans are of several. Analyse each eye "
-            "by itself; --series picks a scan from a file that holds several.");
-    }
-}
-
-StudyWithImages study_of(std::span<const CohortScan> scans, std::vector<GradedScan> graded,
-                         const EnteredValues& entered) {
-    StudyWithImages content;
-    for (std::size_t i = 0; i < scans.size(); ++i) {
-        if (graded[i].grading.bscans.empty()) continue;
-        const ScanId id = content.study.add_scan(scans[i].scan.reader->info());
-        content.study.set_fingerprint(id, graded[i].fingerprint);
-        content.study.set_entered_values(id, entered);
-        content.study.add_grading(id, std::move(graded[i].grading));
-        content.readers[id] = scans[i].scan.reader;
-    }
-    return content;
+    if (are_of_one_eye(wanted)) return;
+    throw UsageError(
+        "An axial length belongs to one eye, but these scans are of several. Give each eye's in a "
+        "--manifest, or analyse each by itself; --series picks a scan from a file that holds "
+        "several.");
 }
 
 class AnalyzeCommand final : public Command {
@@ -74,12 +62,13 @@ public:
         return {"analyze",
                 "Segment and measure scans",
                 {"ezmap analyze scan.vol", "ezmap analyze cohort/ --csv results.csv --out reports/",
+                 "ezmap analyze --manifest visits.csv --study trial.ezmap",
                  "ezmap analyze export/0005E7E0.xml --method file --json",
                  "ezmap analyze bscans/ --scale 11.3,3.87,240 --eye OS"}};
     }
 
     std::vector<Option> options() override {
-        std::vector<Option> options = scans_.options();
+        std::vector<Option> options = scans_.options(true);
         std::ranges::copy(method_.options("file", "; file measures the lines stored in the file"),
                           std::back_inserter(options));
         options.insert(
@@ -96,56 +85,48 @@ public:
     }
 
     int run() override {
-        const EnteredValues entered = scans_.entered_values();
+        using Others = IntakeOptions::Others;
+        IntakeOptions options{
+            .entered = scans_.entered_values(),
+            .others = all_ || !series_.empty() ? Others::always : Others::if_file_has_no_macula};
         const ChosenMethod method = method_.chosen();
-        Catalog catalog = scans_.catalog();
-        choose_scans(catalog.scans);
-        if (entered.axial_length_mm) require_one_eye(catalog.scans);
+        Catalog catalog = scans_.catalog(options);
+        if (!series_.empty()) keep_series(catalog.scans);
+        const std::vector<FoundScan> found = found_in(catalog);
+        if (options.entered.axial_length_mm) require_one_eye(found, options);
         prepare_outputs();
         study_.prepare();
 
-        std::vector<CohortScan> scans;
-        for (const CatalogEntry& entry : catalog.scans) {
-            try {
-                scans.push_back({{entry.reader, with_entered_values(entry.reader->info(), entered)},
-                                 entry.paths});
-            } catch (const InputError& error) {
-                catalog.failures.push_back({entry.reader->info().source, error.what()});
-            }
-        }
+        const Intake intake = plan_intake(found, catalog.failures, options);
+        for (const FileNote& note : intake.notes) print_note(note.source + ": " + note.text);
+        const std::vector<CohortScan> scans = scans_to_analyse(catalog, intake);
         std::optional<Segmenter> segmenter;
         if (method_.name() != "file" && !scans.empty()) segmenter.emplace(method);
-        // A journal holds numbers only, and a study needs every grading.
-        Journal journal(scans.size() > 1 && !study_.wanted() ? journal_path() : "");
-        std::vector<GradedScan> graded(scans.size());
-        decltype(CohortRun::on_grading) keep;
-        if (study_.wanted())
-            keep = [&](std::size_t i, const GradedScan& scan) { graded[i] = scan; };
-        analyze_cohort(scans, {.segmenter = segmenter ? &*segmenter : nullptr,
-                               .out_folder = out_folder_,
-                               .journal = journal,
-                               .on_result = std::bind_front(&AnalyzeCommand::add_result, this),
-                               .on_failure = std::bind_front(&AnalyzeCommand::add_failure, this),
-                               .on_grading = keep});
-        for (const FileNote& note : catalog.failures)
-            add_failure({.source = note.source}, note.text);
+        const FinishedScans finished(study_.path());
+        Journal journal(scans.size() > 1 ? journal_path(finished) : "");
+        StudyWithImages content = analyze_cohort(
+            scans, {.segmenter = segmenter ? &*segmenter : nullptr,
+                    .out_folder = out_folder_,
+                    .journal = journal,
+                    .finished = finished,
+                    .on_result = std::bind_front(&AnalyzeCommand::add_result, this),
+                    .on_failure = std::bind_front(&AnalyzeCommand::add_failure, this)});
+        for (const FileNote& note : intake.failures)
+            add_failure({.scan = {.info = {.source = note.source}}}, note.text);
         print_left_out(catalog);
 
         if (!csv_path_.empty()) write_file(csv_path_, csv_text(rows_));
-        study_.save(study_of(scans, std::move(graded), entered));
+        const bool saved_whole = study_.save(content);
         if (out_folder_.empty()) journal.erase_file();
+        finished.erase_folder();
         if (failures_ > 0 && rows_.size() > 1) {
             print_note(fmt::format("{} analysed, {} failed", rows_.size() - failures_, failures_));
         }
-        return failures_ > 0 ? exit_input_failed : exit_done;
+        return failures_ > 0 || !saved_whole ? exit_input_failed : exit_done;
     }
 
 private:
-    void choose_scans(std::vector<CatalogEntry>& entries) const {
-        if (series_.empty()) {
-            if (!all_) keep_macular(entries);
-            return;
-        }
+    void keep_series(std::vector<CatalogEntry>& entries) const {
         const auto others = std::erase_if(entries, [&](const CatalogEntry& entry) {
             return entry.reader->info().series != series_;
         });
@@ -164,34 +145,32 @@ private:
         if (csv_path_.empty()) return;
         require_writable(csv_path_);
         if (!fs::is_regular_file(csv_path_, error)) return;
-        const auto is_output = [&](const std::string& path) {
-            return fs::equivalent(path, csv_path_, error);
-        };
         const Catalog held = find_scans({csv_path_});
-        if (std::ranges::any_of(scans_.paths(), is_output) || !held.scans.empty() ||
-            !held.studies.empty()) {
+        if (scans_.is_input(csv_path_) || !held.scans.empty() || !held.studies.empty()) {
             throw UsageError("--csv would overwrite " + csv_path_ +
                              ", which is an input, a scan or a study.");
         }
     }
 
-    [[nodiscard]] std::string journal_path() const {
-        if (!out_folder_.empty()) return out_folder_ + '/' + journal_ending;
+    [[nodiscard]] std::string journal_path(const FinishedScans& finished) const {
+        if (!out_folder_.empty()) return fmt::format("{}/{}", out_folder_, journal_ending);
+        if (finished.wanted()) return finished.journal_path();
         std::error_code ignored;
         const bool stream = fs::is_other(csv_path_, ignored) || fs::is_symlink(csv_path_, ignored);
-        if (csv_path_.empty() || stream) return "";
-        fs::path path = csv_path_;
-        return path.replace_filename('.' + path.filename().string() + journal_ending);
+        return csv_path_.empty() || stream ? "" : hidden_beside(csv_path_, journal_ending);
     }
 
-    void add_result(const ScanInfo& info, const ScanResult& result) {
-        Record row = with_source(info, result.record);
-        print(json_ ? json_line(row) : display_name(info) + '\n' + result.text);
+    void add_result(const CohortScan& each, const std::string& patient, const ScanResult& result) {
+        Record row = row_of(each, patient, result.record);
+        print(json_ ? json_line(row)
+                    : display_name(each.scan.info) + '\n' +
+                          patient_line(patient, each.arrival.visit.name) + result.text);
         row.push_back({"error", {}});
         rows_.push_back(std::move(row));
     }
 
-    void add_failure(const ScanInfo& info, const std::string& error) {
+    void add_failure(const CohortScan& each, const std::string& error) {
+        const ScanInfo& info = each.scan.info;
         const std::string text =
             info.series.empty() ? error : "Series " + info.series + ": " + error;
         print_failure(info.source, text, json_);
@@ -201,7 +180,7 @@ private:
         if (!out_folder_.empty()) blank.push_back({"out_name", {}});
         for (Field& field : blank) field.value = {};
         blank.push_back({"error", error});
-        rows_.push_back(with_source(info, blank));
+        rows_.push_back(row_of(each, each.arrival.patient, blank));
         ++failures_;
     }
 

@@ -5,7 +5,6 @@
 #include "cli/files/inputs.hpp"
 #include "cli/scan_text.hpp"
 #include "report/tables/records.hpp"
-#include "scan/error.hpp"
 
 namespace ezmap {
 namespace {
@@ -25,20 +24,19 @@ public:
     }
 
     int run() override {
-        const EnteredValues entered = scans_.entered_values();
-        Catalog catalog = scans_.catalog();
-        for (const CatalogEntry& entry : catalog.scans) {
-            try {
-                const ScanInfo info = with_entered_values(entry.reader->info(), entered);
-                print(json_ ? json_line(with_source(info, info_record(info)))
-                            : display_name(info) + '\n' + info_text(info));
-            } catch (const InputError& error) {
-                catalog.failures.push_back({entry.reader->info().source, error.what()});
-            }
+        IntakeOptions options{.entered = scans_.entered_values(),
+                              .others = IntakeOptions::Others::always};
+        const Catalog catalog = scans_.catalog(options);
+        const Intake intake = plan_intake(found_in(catalog), catalog.failures, options);
+        for (const Arrival& arrival : intake.arrivals) {
+            const ScanInfo info =
+                with_entered_values(catalog.scans[arrival.index].reader->info(), arrival.entered);
+            print(json_ ? json_line(with_source(info, info_record(info)))
+                        : display_name(info) + '\n' + info_text(info));
         }
-        for (const FileNote& note : catalog.failures) print_failure(note.source, note.text, json_);
+        for (const FileNote& note : intake.failures) print_failure(note.source, note.text, json_);
         print_left_out(catalog);
-        return catalog.failures.empty() ? exit_done : exit_input_failed;
+        return intake.failures.empty() ? exit_done : exit_input_failed;
     }
 
 private:

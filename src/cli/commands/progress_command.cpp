@@ -38,8 +38,8 @@ public:
              {time_unit_names.begin(), time_unit_names.end()}},
             {"--noise",
              "MM",
-             "The site's own noise band, on the square root of area",
-             &noise_.root_area_mm,
+             "The site's own noise band, on the square root of area; else a study's own, or 0.2",
+             &noise_mm_,
              false,
              {},
              Option::Range{NoiseBand::least_mm, NoiseBand::most_mm}},
@@ -58,16 +58,18 @@ private:
         if (!ids_.empty() || !(time_ + value_ + dates_ + time_unit_).empty()) {
             throw UsageError("A study file knows its eyes, dates and EZ areas: name no columns.");
         }
-        const FollowUpOptions options{noise_, input_.table_options().include_lower_bounds};
+        RatePlan plan = content.study.rate_plan();
+        if (noise_mm_) plan.noise = {*noise_mm_};
+        plan.include_lower_bounds |= input_.table_options().include_lower_bounds;
         std::vector<FollowedEye> eyes;
         for (const EyeId eye : eyes_of(content.study)) {
             fit_all_vessels(content.study, eye, [&](ScanId scan) {
                 return content.readers.contains(scan) ? content.readers.at(scan)->read_fundus()
                                                       : Image();
             });
-            eyes.push_back(without_maps(follow_eye(content.study, eye, options)));
+            eyes.push_back(without_maps(follow_eye(content.study, eye, plan)));
         }
-        return cohort_of_eyes(eyes, noise_);
+        return cohort_of_eyes(eyes, plan.noise);
     }
 
     [[nodiscard]] Cohort follow_table() const {
@@ -84,7 +86,8 @@ private:
         const Tables tables = input_.read();
         auto columns =
             find_column_lists(tables, {{value_, time_}, split_column_names(tables, ids_)});
-        return cohort_of_table(tables, {columns[1], columns[0][1], columns[0][0]}, options, noise_);
+        return cohort_of_table(tables, {columns[1], columns[0][1], columns[0][0]}, options,
+                               {noise_mm_.value_or(NoiseBand::default_mm)});
     }
 
     void report(const Cohort& cohort) const {
@@ -104,7 +107,7 @@ private:
     std::string value_;
     std::string dates_;
     std::string time_unit_;
-    NoiseBand noise_;
+    std::optional<double> noise_mm_;
 };
 
 }  // namespace

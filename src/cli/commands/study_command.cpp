@@ -14,6 +14,7 @@
 #include "report/tables/records.hpp"
 #include "report/tables/study_records.hpp"
 #include "scan/error.hpp"
+#include "study/listing.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
 
@@ -25,7 +26,7 @@ namespace fs = std::filesystem;
 std::string line_of(const Study& study, const AuditEntry& entry) {
     const StudyScan* scan = study.find(entry.scan);
     return fmt::format("{}\t{}\t{}\t{}\t{}\n", time_text(entry.by.time_s), entry.by.reader,
-                       scan ? scan_file_stem(study, *scan) : "", entry.grading, entry.what);
+                       scan ? scan_file_stem(study, *scan) : "", entry.grading, change_text(entry));
 }
 
 class StudyCommand final : public Command {
@@ -40,11 +41,15 @@ public:
     std::vector<Option> options() override {
         std::vector<Option> options{
             {"files", "FILE.ezmap", "Study files, which are read as one", &paths_, true},
-            {"--all-gradings", "", "Give every grading, not only each scan's shown one", &all_},
+            {"--all-gradings", "", "Give every grading, not only each scan's grading of record",
+             &all_},
             {"--history", "", "Print who changed what when, instead of results", &history_},
             {"--json", "", "Print one JSON object a line", &json_},
             {"--csv", "FILE", "Write a row per grading", &csv_path_},
-            {"--out", "DIR", "Write each grading's map, lines and report", &out_folder_}};
+            {"--out", "DIR", "Write each grading's map, lines and report", &out_folder_},
+            {"--choose", "GRADING", "Make the gradings so named the ones of record; needs --save",
+             &chosen_},
+            {"--reader", "NAME", "Who chooses, for the record of changes", &reader_}};
         const std::vector<Option> saving = saved_.options("--save", "Save them as one study file");
         options.insert(options.end(), saving.begin(), saving.end());
         return options;
@@ -52,33 +57,33 @@ public:
 
     int run() override {
         prepare_outputs();
-        int status = exit_done;
         for (const std::string& path : paths_) {
             try {
                 content_.open(path);
             } catch (const InputError& error) {
                 print_failure(path, error.what(), json_);
-                status = exit_input_failed;
+                failed_ = true;
             }
         }
+        if (!chosen_.empty()) choose_records();
         const Study& study = content_.study;
+        print_disputes(study);
         if (history_) {
             for (const AuditEntry& entry : study.audit()) {
                 print(json_ ? json_line(audit_record(study, entry)) : line_of(study, entry));
             }
         }
-        for (const StudyScan& scan : study.scans()) {
-            for (const NamedGrading& grading : scan.gradings) {
-                if (all_ || grading.id == scan.shown) give(scan, grading);
-            }
+        if (!history_ || !csv_path_.empty() || !out_folder_.empty()) {
+            for (const ScanId id : scans_in_order(study)) give(study.scan(id));
         }
         if (!csv_path_.empty() && !rows_.empty()) write_file(csv_path_, csv_text(rows_));
-        saved_.save(content_);
-        return status;
+        return saved_.save(content_) && !failed_ ? exit_done : exit_input_failed;
     }
 
 private:
     void prepare_outputs() const {
+        if (!chosen_.empty() && !saved_.wanted())
+            throw UsageError("--choose needs --save, so that the choice is on record.");
         saved_.prepare();
         std::error_code ignored;
         const auto is_csv = [&](const std::string& path) {
@@ -90,19 +95,58 @@ private:
         if (!out_folder_.empty()) fs::create_directories(out_folder_);
     }
 
-    void give(const StudyScan& scan, const NamedGrading& named) {
-        const Study& study = content_.study;
-        rows_.push_back(study_record(study, scan.id, named.id, saved_.with_identities()));
-        if (!out_folder_.empty()) write_files(scan, named);
-        if (history_) return;
-        const Measurements& measured = study.measurements(scan.id, named.id);
-        print(json_
-                  ? json_line(rows_.back())
-                  : fmt::format("{}: {}\n{}", study.patient(scan.patient).name(), named.record.name,
-                                result_text(scan.info, named.grading.origin, measured)));
+    void choose_records() {
+        Study& study = content_.study;
+        study.set_reader(reader_);
+        bool found = false;
+        for (const ScanId id : scans_in_order(study)) {
+            const NamedGrading* grading = study.scan(id).find(chosen_);
+            if (!grading) continue;
+            study.choose_record(id, grading->id);
+            found = true;
+        }
+        if (!found)
+            throw UsageError("No grading is named " + chosen_ + ". --all-gradings lists them.");
     }
 
-    void write_files(const StudyScan& scan, const NamedGrading& named) {
+    void give(const StudyScan& scan) {
+        bool any = false;
+        for (const NamedGrading& grading : scan.gradings) {
+            if (!all_ && grading.id != scan.of_record) continue;
+            any = true;
+            try {
+                give(scan, grading);
+            } catch (const InputError& error) {
+                failed_ = true;
+                give_no_result(scan, error.what());
+            }
+        }
+        if (!any) give_no_result(scan, why_no_record(scan));
+    }
+
+    void give_no_result(const StudyScan& scan, const std::string& why) {
+        const Study& study = content_.study;
+        rows_.push_back(row_without_result(study, scan.id, saved_.with_identities(), why));
+        if (history_) return;
+        print(json_ ? json_line(rows_.back())
+                    : fmt::format("{}\n  ! {}\n", scan_title(study, scan), why));
+    }
+
+    void give(const StudyScan& scan, const NamedGrading& named) {
+        const Study& study = content_.study;
+        Record row = study_record(study, scan.id, named.id, saved_.with_identities());
+        if (!out_folder_.empty()) row.push_back({"out_name", write_files(scan, named)});
+        rows_.push_back(std::move(row));
+        if (history_) return;
+        print(json_ ? json_line(rows_.back())
+                    : fmt::format(
+                          "{}: {}{}\n{}", study.patient(scan.patient).name(), named.record.name,
+                          named.id == scan.of_record ? "" : " (not of record)",
+                          result_text(scan.info, named.origin, study.numbers(scan.id, named.id))));
+    }
+
+    /// Returns their name.
+    std::string write_files(const StudyScan& scan, const NamedGrading& named) {
         const Study& study = content_.study;
         ScanPixels pixels;
         const int bscan = report_bscan(study.measurements(scan.id, named.id));
@@ -115,9 +159,9 @@ private:
         // No stem holds a full stop, so a numbered name is no other's.
         if (const int uses = ++name_uses_[lower_case(name)]; uses > 1)
             name += fmt::format(".{}", uses);
-        rows_.back().push_back({"out_name", name});
         write_result_files(out_folder_ + '/' + name,
                            report_of(study, scan.id, named.id, pixels, saved_.with_identities()));
+        return name;
     }
 
     std::vector<std::string> paths_;
@@ -126,8 +170,11 @@ private:
     bool json_ = false;
     std::string csv_path_;
     std::string out_folder_;
+    std::string chosen_;
+    std::string reader_;
     StudyOutput saved_;
 
+    bool failed_ = false;
     StudyWithImages content_;
     std::vector<Record> rows_;
     std::map<std::string, int> name_uses_;

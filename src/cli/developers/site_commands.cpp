@@ -35,13 +35,14 @@ constexpr float greys_per_unit = 204;
 const NamedGrading* reference_of(const StudyScan& scan) {
     const NamedGrading* best = nullptr;
     const auto rank = [&](const NamedGrading& each) {
-        return std::tuple(each.record.review.has_value(), each.record.signed_off.has_value(),
-                          each.id == scan.shown, each.record.made.time_s);
+        return std::tuple(each.record.status == GradingStatus::approved,
+                          each.record.signed_off.has_value(), each.id == scan.of_record,
+                          each.record.made.time_s);
     };
     for (const NamedGrading& each : scan.gradings) {
-        const GradingOrigin::Kind kind = each.grading.origin.kind;
+        const GradingOrigin::Kind kind = each.origin.kind;
         if (kind == GradingOrigin::Kind::model || kind == GradingOrigin::Kind::device) continue;
-        if (each.record.review && !each.record.review->approved) continue;
+        if (!each.record.reviews.empty() && !each.record.reviews.back().approved) continue;
         if (best == nullptr || rank(each) > rank(*best)) best = &each;
     }
     return best;
@@ -195,9 +196,10 @@ public:
         ProgressBar bar(scans.size());
         for (const auto& [scan, reference, reader] : scans) {
             const Measurements& measured = site_.study().measurements(scan->id, reference->id);
+            const Grading& grading = site_.study().content(scan->id, reference->id);
             TrainingBands bands(scan->info, segmenter);
             for (int i = 0; i < scan->info.bscans; ++i) {
-                bands.add(reader->read_bscan(i), reference->grading.bscans[i], measured.map.row(i));
+                bands.add(reader->read_bscan(i), grading.bscans[i], measured.map.row(i));
             }
             bands.write(out_ + '/' + scan->fingerprint);
             Record record = site_.record_of(*scan);

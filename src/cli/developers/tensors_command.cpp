@@ -75,7 +75,8 @@ public:
 
     int run() override {
         const EnteredValues entered = scans_.entered_values();
-        Catalog catalog = scans_.catalog();
+        IntakeOptions intake;
+        Catalog catalog = scans_.catalog(intake);
         std::optional<Segmenter> segmenter;
         if (!models_.empty()) segmenter.emplace(*find_method("default"), models_);
         std::filesystem::create_directories(out_);

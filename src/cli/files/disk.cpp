@@ -90,6 +90,11 @@ std::string file_stamp(const std::string& path) {
     return fmt::format("{}@{}", size, fs::last_write_time(path, error).time_since_epoch().count());
 }
 
+std::string hidden_beside(const std::string& path, std::string_view ending) {
+    return fs::path(path).replace_filename(
+        fmt::format(".{}{}", fs::path(path).filename().string(), ending));
+}
+
 std::string executable_path() { return fs::read_symlink("/proc/self/exe"); }
 
 std::string installed_path(std::string_view name) {

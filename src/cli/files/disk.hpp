@@ -42,6 +42,9 @@ void write_file(const std::string& path, std::string_view text);
 /// Size and time of change, as text; empty if there is no such file.
 std::string file_stamp(const std::string& path);
 
+/// For "a/b.csv", "a/.b.csv" and the ending.
+std::string hidden_beside(const std::string& path, std::string_view ending);
+
 std::string executable_path();
 
 /// PREFIX/share/ezmap/NAME, where this program is PREFIX/bin/ezmap.

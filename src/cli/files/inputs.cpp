@@ -4,15 +4,18 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 #include "cli/console.hpp"
-#include "cli/files/result_files.hpp"
 #include "formats/common/metadata.hpp"
+#include "formats/common/text.hpp"
 #include "formats/disk_files.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
 namespace {
+
+namespace fs = std::filesystem;
 
 std::vector<double> parse_scale(std::string_view text) {
     std::vector<double> values;
@@ -30,11 +33,29 @@ std::vector<double> parse_scale(std::string_view text) {
         text));
 }
 
+Manifest manifest_at(const std::string& path) try {
+    return read_manifest(read_tables({path, file_source(path)}), path);
+} catch (const InputError& error) {
+    throw InputError(path + ": " + error.what());
+}
+
+/// A row's path starts at the table's folder, unless only the working folder has it.
+std::vector<std::string> paths_on_disk(Manifest& manifest) {
+    std::vector<std::string> paths;
+    for (ManifestRow& row : manifest.rows) {
+        const fs::path from_table = fs::path(folder_of(manifest.path)) / row.path;
+        std::error_code ignored;
+        if (fs::exists(from_table, ignored) || !fs::exists(row.path, ignored))
+            row.path = plain_path(from_table);
+        paths.push_back(row.path);
+    }
+    return paths;
+}
+
 }  // namespace
 
 Catalog find_scans(const std::vector<std::string>& paths, const CatalogOptions& options) {
     std::vector<InputFile> files = list_files(paths);
-    // The results of an earlier run may lie among the scans, and a map is no B-scan.
     std::erase_if(files, [](const InputFile& file) {
         return file.role != InputFile::Role::named &&
                (is_result_file(file.path) || file.path.ends_with(".ezmap"));
@@ -56,6 +77,14 @@ Catalog find_scans(const std::vector<std::string>& paths, const CatalogOptions& 
     return catalog;
 }
 
+std::vector<FoundScan> found_in(const Catalog& catalog) {
+    std::vector<FoundScan> found;
+    found.reserve(catalog.scans.size());
+    for (const CatalogEntry& entry : catalog.scans)
+        found.push_back({entry.reader->info(), entry.paths});
+    return found;
+}
+
 void print_left_out(const Catalog& catalog) {
     constexpr std::size_t most_shown = 10;
     const std::size_t shown = std::min(most_shown, catalog.left_out.size());
@@ -71,9 +100,9 @@ std::string display_name(const ScanInfo& info) {
     return info.series.empty() ? info.source : fmt::format("{} [{}]", info.source, info.series);
 }
 
-std::vector<Option> ScanOptions::options() {
-    return {
-        {"paths", "PATH", "Scan files, or folders to search for scans", &paths_, true},
+std::vector<Option> ScanOptions::options(bool takes_manifest) {
+    std::vector<Option> options{
+        {"paths", "PATH", "Scan files, or folders to search for scans", &paths_, !takes_manifest},
         {"--each-image", "", "Take every image as a scan of its own", &each_image_},
         {"--scale", "ACROSS,DEEP[,BETWEEN]", "µm per pixel and between B-scans; overrides the file",
          &scale_},
@@ -81,6 +110,42 @@ std::vector<Option> ScanOptions::options() {
         {"--axial-length", "MM", "Replaces the lateral scale; for scans of one eye",
          &axial_length_mm_},
     };
+    if (takes_manifest) {
+        options.push_back(
+            {"--manifest", "TABLE",
+             "Has path, and any of patient, eye, visit, date, axial_length_mm and arm",
+             &manifest_path_});
+    }
+    return options;
+}
+
+Catalog ScanOptions::catalog(IntakeOptions& intake) const {
+    const CatalogOptions options{.each_image = each_image_};
+    if (manifest_path_.empty()) {
+        if (paths_.empty()) throw UsageError("Name the scans' files or folders, or a --manifest.");
+        return find_scans(paths_, options);
+    }
+    Manifest& manifest = intake.manifest.emplace(manifest_at(manifest_path_));
+    Catalog catalog = find_scans(paths_.empty() ? paths_on_disk(manifest) : paths_, options);
+    std::erase_if(catalog.left_out, [&](const FileNote& note) {
+        return plain_path(note.source) == plain_path(manifest_path_);
+    });
+    if (paths_.empty()) return catalog;
+
+    std::vector<std::string> files;
+    for (const CatalogEntry& entry : catalog.scans)
+        files.insert(files.end(), entry.paths.begin(), entry.paths.end());
+    for (const FileNote& note : catalog.failures) files.push_back(note.source);
+    locate_rows(manifest, files);
+    return catalog;
+}
+
+bool ScanOptions::is_input(const std::string& path) const {
+    const auto is_it = [&](const std::string& named) {
+        std::error_code ignored;
+        return fs::equivalent(named, path, ignored);
+    };
+    return is_it(manifest_path_) || std::ranges::any_of(paths_, is_it);
 }
 
 EnteredValues ScanOptions::entered_values() const {

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "formats/catalog.hpp"
-#include "scan/entered_values.hpp"
+#include "intake/intake.hpp"
 
 namespace ezmap {
 
 /// The scans in the files and folders that the user named. It throws for no path.
 Catalog find_scans(const std::vector<std::string>& paths, const CatalogOptions& options = {});
+
+std::vector<FoundScan> found_in(const Catalog& catalog);
 
 /// Says on standard error which files were no part of any scan.
 void print_left_out(const Catalog& catalog);
@@ -21,17 +22,19 @@ std::string display_name(const ScanInfo& info);
 /// What every command that reads scans takes: PATH..., --each-image, and the entered values.
 class ScanOptions {
 public:
-    std::vector<Option> options();
+    /// With `--manifest`, the paths may be left out.
+    std::vector<Option> options(bool takes_manifest = false);
 
     /// Throws UsageError for a value that no scan could have.
     [[nodiscard]] EnteredValues entered_values() const;
-    [[nodiscard]] Catalog catalog() const {
-        return find_scans(paths_, {.each_image = each_image_});
-    }
-    [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
+    /// Also reads any manifest into `intake`, and finds its rows' scans.
+    [[nodiscard]] Catalog catalog(IntakeOptions& intake) const;
+    /// Whether the user named this file.
+    [[nodiscard]] bool is_input(const std::string& path) const;
 
 private:
     std::vector<std::string> paths_;
+    std::string manifest_path_;
     bool each_image_ = false;
     std::string scale_;
     std::string eye_;

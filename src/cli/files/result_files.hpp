@@ -2,17 +2,13 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cli/analysis/grade_scans.hpp"
-#include "measure/measurements.hpp"
 #include "report/scan/scan_report.hpp"
 
 // What `analyze --out` writes for each scan.
 namespace ezmap {
-
-bool is_result_file(std::string_view file_name);
 
 /// Each source's own name without its extension, numbered where two would be the same.
 std::vector<std::string> result_names(std::span<const ScanToGrade> scans);
@@ -21,7 +17,5 @@ std::vector<std::string> result_names(std::span<const ScanToGrade> scans);
 std::vector<std::string> result_paths(const std::string& stem);
 
 void write_result_files(const std::string& stem, const ScanReport& report);
-void write_result_files(const std::string& stem, const ScanToGrade& scan, const GradedScan& graded,
-                        const Measurements& measurements);
 
 }  // namespace ezmap

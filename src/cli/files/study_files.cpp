@@ -5,6 +5,8 @@
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
 #include "formats/disk_files.hpp"
+#include "scan/error.hpp"
+#include "study/listing.hpp"
 #include "study/study_file.hpp"
 
 namespace ezmap {
@@ -31,6 +33,17 @@ void StudyWithImages::open(const std::string& path) {
     }
 }
 
+void keep_vessels(Study& study, ScanId id, const ScanReader& reader) try {
+    if (study.lacks_vessels(id)) study.set_fundus(id, reader.read_fundus());
+} catch (const InputError& error) {
+    print_note(fmt::format("{}: {} Its visit will be aligned by the fovea.", reader.info().source,
+                           error.what()));
+}
+
+void print_disputes(const Study& study) {
+    for (const Dispute& dispute : disputes(study)) print_note(dispute.sentence);
+}
+
 std::vector<Option> StudyOutput::options(const std::string& name, const std::string& help) {
     return {{name, "FILE.ezmap", help, &path_},
             {"--with-images", "", "Put the B-scans and fundus images into it", &with_images_},
@@ -49,30 +62,35 @@ void StudyOutput::prepare() const {
     require_writable(path_);
 }
 
-void StudyOutput::save(const StudyWithImages& content) const {
-    if (!wanted() || content.study.scans().empty()) return;
+bool StudyOutput::save(StudyWithImages& content) const {
+    if (!wanted() || content.study.scans().empty()) return true;
+    for (const auto& [id, reader] : content.readers) keep_vessels(content.study, id, *reader);
     OutputFile file(path_);
-    StudyWriter writer(content.study, with_identities_);
-    const auto flush = [&] {
-        for (const Bytes& piece : writer.take_pieces()) file.write(piece);
-    };
+    StudyWriter writer(content.study, with_identities_,
+                       [&](const Bytes& piece) { file.write(piece); });
     std::size_t without_images = 0;
+    bool whole = true;
     for (const ScanId id : writer.scans()) {
         const auto reader = content.readers.find(id);
         if (reader == content.readers.end()) {
             ++without_images;
         } else if (with_images_) {
-            writer.add_images(id, read_pixels(*reader->second));
+            try {
+                writer.add_images(id, read_pixels(*reader->second));
+            } catch (const InputError& error) {
+                print_note(fmt::format("{}: {} It is saved without its images.",
+                                       reader->second->info().source, error.what()));
+                whole = false;
+            }
         }
-        flush();
     }
     writer.finish();
-    flush();
     file.commit();
     if (with_images_ && without_images > 0) {
         print_note(
             fmt::format("scans saved without images, as none were at hand: {}", without_images));
     }
+    return whole;
 }
 
 }  // namespace ezmap

@@ -20,6 +20,12 @@ struct StudyWithImages {
     void open(const std::string& path);
 };
 
+/// Gives the study the scan's vessels, if it lacks them and the infrared image can be read.
+void keep_vessels(Study& study, ScanId id, const ScanReader& reader);
+
+/// Says on standard error what merged files disagree on.
+void print_disputes(const Study& study);
+
 /// The options that save a study file, and the saving.
 class StudyOutput {
 public:
@@ -27,9 +33,11 @@ public:
 
     [[nodiscard]] bool with_identities() const { return with_identities_; }
     [[nodiscard]] bool wanted() const { return !path_.empty(); }
+    [[nodiscard]] const std::string& path() const { return path_; }
     /// Throws UsageError if the file exists: it may hold readers' work.
     void prepare() const;
-    void save(const StudyWithImages& content) const;
+    /// False if some scan's images could not be read; it is then saved without them.
+    [[nodiscard]] bool save(StudyWithImages& content) const;
 
 private:
     std::string path_;

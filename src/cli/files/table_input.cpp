@@ -61,6 +61,7 @@ std::optional<StudyWithImages> TableInput::read_study() const {
         throw UsageError("--sheet, --unit and --decimal are for a table.");
     StudyWithImages content;
     content.open(path_);
+    print_disputes(content.study);
     return content;
 }
 

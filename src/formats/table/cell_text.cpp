@@ -122,6 +122,11 @@ std::string one_line(std::string_view text) {
     return line;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+    while (most < text.size() && (text[most] & 0xC0) == 0x80) ++most;
+    return one_line(text.substr(0, most)) + (text.size() > most ? "…" : "");
+}
+
 std::string name_key(std::string_view text) {
     std::string key;
     while (!text.empty()) {

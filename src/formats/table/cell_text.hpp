@@ -17,6 +17,9 @@ std::string_view without_outer_space(std::string_view text);
 /// With spaces for line ends and other control characters.
 std::string one_line(std::string_view text);
 
+/// On one line, and cut after about that many bytes with "…".
+std::string shortened(std::string_view text, std::size_t most);
+
 /// Letters and digits in lower case, so that "EZ Area (mm²)" and "ez_area_mm2" are one name.
 std::string name_key(std::string_view text);
 

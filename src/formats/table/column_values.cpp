@@ -39,11 +39,7 @@ std::vector<const Sheet::Cell*> cells_of(ColumnRef ref, bool fill_merged) {
     return cells;
 }
 
-std::string in_quotes(std::string_view text) {
-    std::size_t most = 40;
-    while (most < text.size() && (text[most] & 0xC0) == 0x80) ++most;
-    return fmt::format("\"{}{}\"", one_line(text.substr(0, most)), text.size() > most ? "…" : "");
-}
+std::string in_quotes(std::string_view text) { return '"' + shortened(text, 40) + '"'; }
 
 std::string place_of(ColumnRef ref, std::size_t row) {
     return fmt::format("{} in row {} of {}",
@@ -252,12 +248,6 @@ TimeUnit settle_time_unit(const ColumnValues& times) {
                     column.label));
 }
 
-Eye eye_named(std::string_view text) {
-    const std::string key = name_key(text);
-    if (is_any_of(key, {"re", "righteye"})) return Eye::right;
-    return is_any_of(key, {"le", "lefteye"}) ? Eye::left : eye_from(key);
-}
-
 // Unlike in a column's name, punctuation counts: 1-11 and 11-1 are two patients.
 std::string id_key(std::string_view text, bool is_eye) {
     const Eye eye = is_eye ? eye_named(text) : Eye::unknown;
@@ -309,17 +299,33 @@ ColumnValues read_numbers(ColumnRef column, const TableAnswers& answers) {
     return values;
 }
 
+std::vector<std::optional<Date>> read_dates(ColumnRef column, const TableAnswers& answers) {
+    std::vector<std::optional<WrittenDate>> written;
+    for (const Sheet::Cell* cell : cells_of(column, true))
+        written.push_back(cell ? parse_date_cell(column.table->sheet.text(*cell)) : std::nullopt);
+    std::vector<std::optional<Date>> dates(written.size());
+    if (std::ranges::none_of(written, [](const auto& date) { return !!date; })) return dates;
+
+    const DateOrder order =
+        answers.date_order ? *answers.date_order : settle_order(column, written);
+    for (std::size_t row = 0; row < dates.size(); ++row) {
+        if (const auto& date = written[row])
+            dates[row] = order == DateOrder::day_first ? date->day_first : date->month_first;
+    }
+    return dates;
+}
+
 ColumnValues read_times(ColumnRef column, const TableAnswers& answers) {
     const auto cells = cells_of(column, true);
     const auto text_of = [&](std::size_t row) {
         return cells[row] ? column.table->sheet.text(*cells[row]) : std::string_view();
     };
-    std::vector<std::optional<WrittenDate>> dates(cells.size());
     int dates_over_numbers = 0;
     for (std::size_t row = 0; row < cells.size(); ++row) {
-        dates[row] = parse_date_cell(text_of(row));
         dates_over_numbers +=
-            dates[row] ? 1 : -static_cast<int>(parse_written_number(text_of(row)).has_value());
+            parse_date_cell(text_of(row))
+                ? 1
+                : -static_cast<int>(parse_written_number(text_of(row)).has_value());
     }
 
     if (dates_over_numbers <= 0) {
@@ -334,19 +340,22 @@ ColumnValues read_times(ColumnRef column, const TableAnswers& answers) {
         return times;
     }
 
-    const DateOrder order = answers.date_order ? *answers.date_order : settle_order(column, dates);
+    const std::vector<std::optional<Date>> dates = read_dates(column, answers);
     ColumnValues times{column, std::vector<CellValue>(cells.size()), "dates"};
     for (std::size_t row = 0; row < cells.size(); ++row) {
-        std::optional<Date> date;
-        if (dates[row])
-            date = order == DateOrder::day_first ? dates[row]->day_first : dates[row]->month_first;
-        if (date) {
-            times.cells[row] = {years_since_1970(*date), State::known};
+        if (dates[row]) {
+            times.cells[row] = {years_since_1970(*dates[row]), State::known};
         } else if (!means_missing(text_of(row))) {
             times.cells[row].state = State::unreadable;
         }
     }
     return times;
+}
+
+Eye eye_named(std::string_view text) {
+    const std::string key = name_key(text);
+    if (is_any_of(key, {"re", "righteye"})) return Eye::right;
+    return is_any_of(key, {"le", "lefteye"}) ? Eye::left : eye_from(key);
 }
 
 bool names_eyes(ColumnRef column) {

@@ -9,6 +9,7 @@
 
 #include "formats/table/column_lookup.hpp"
 #include "scan/error.hpp"
+#include "scan/scan.hpp"
 
 namespace ezmap {
 
@@ -56,6 +57,9 @@ struct ColumnValues {
 /// EZMap's own CSV and the row is flagged as reaching the scan's edge.
 ColumnValues read_numbers(ColumnRef column, const TableAnswers& answers);
 
+/// Empty where a cell is no date.
+std::vector<std::optional<Date>> read_dates(ColumnRef column, const TableAnswers& answers);
+
 /// In years: since 1970 for dates, and otherwise since the column's own zero.
 ColumnValues read_times(ColumnRef column, const TableAnswers& answers);
 
@@ -68,6 +72,9 @@ struct RowGroups {
 
 /// Letter case does not count, and "R" or "right" is "OD".
 RowGroups group_rows(std::span<const ColumnRef> columns);
+
+/// From "OD", "R", "RE", "right eye" and their like.
+Eye eye_named(std::string_view text);
 
 /// Whether most of what it holds is "OD", "OS" and their like. One "OU" must not hide that.
 bool names_eyes(ColumnRef column);

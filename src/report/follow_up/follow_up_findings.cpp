@@ -1,8 +1,10 @@
 #include "report/follow_up/follow_up_findings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/follow_up/follow_up_plots.hpp"
 #include "report/tables/records.hpp"
@@ -39,6 +41,13 @@ std::string estimate_cells(const std::optional<Estimate>& estimate) {
     if (!estimate) return ",,";
     if (!estimate->ci) return fmt::format("{},,", estimate->value);
     return fmt::format("{},{},{}", estimate->value, estimate->ci->low, estimate->ci->high);
+}
+
+/// None for a table.
+std::set<std::string> gradings_of(const Cohort& cohort) {
+    std::set<std::string> names;
+    for (const EyeSeries& eye : cohort.eyes) names.insert(eye.gradings.begin(), eye.gradings.end());
+    return names;
 }
 
 }  // namespace
@@ -105,6 +114,10 @@ Findings cohort_summary(const Cohort& cohort) {
     }
     append(findings.notes, cohort.notes);
     append(findings.footnotes, cohort.footnotes);
+    if (const auto names = gradings_of(cohort); !names.empty()) {
+        findings.footnotes.push_back(
+            fmt::format("From each visit's grading of record: {}.", fmt::join(names, ", ")));
+    }
     std::size_t after_zero = 0;
     for (const EyeSeries& eye : cohort.eyes) after_zero += eye.fit.scans_after_zero;
     if (after_zero > 0) {
@@ -139,12 +152,16 @@ std::string visits_csv(const FollowUp& follow_up) {
 std::string rates_csv(const Cohort& cohort) {
     std::string csv =
         "id,visits,scans,years,slope_per_year,slope_per_year_low,slope_per_year_high,"
-        "percent_per_year,percent_per_year_low,percent_per_year_high,change\n";
+        "percent_per_year,percent_per_year_low,percent_per_year_high,change";
+    const bool from_study = !gradings_of(cohort).empty();
+    csv += from_study ? ",gradings\n" : "\n";
     for (const EyeSeries& eye : cohort.eyes) {
         csv += fmt::format(
-            "{},{},{},{},{},{},{}\n", csv_cell(eye.name), eye.fit.visits.size(), eye.fit.scans,
+            "{},{},{},{},{},{},{}", csv_cell(eye.name), eye.fit.visits.size(), eye.fit.scans,
             eye.fit.span_years(), estimate_cells(eye.fit.slope_per_year()),
             estimate_cells(eye.fit.percent_per_year()), change_name(cohort.kind, eye.fit));
+        if (from_study) csv += ',' + csv_cell(fmt::to_string(fmt::join(eye.gradings, ";")));
+        csv += '\n';
     }
     return csv;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/codecs/picture.hpp"
+#include "formats/table/cell_text.hpp"
 #include "report/drawing/canvas.hpp"
 #include "report/drawing/markup.hpp"
 
@@ -129,7 +130,7 @@ std::string scale_bars(const ScanInfo& info, Rows rows) {
 }  // namespace
 
 std::string bscan_svg(const ScanInfo& info, const Image& image, const GradedBScan& graded,
-                      std::span<const EzState> states) {
+                      std::span<const EzState> states, const std::string& grading) {
     const Rows rows = rows_of_retina(graded, info.height);
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" )"
@@ -138,6 +139,8 @@ std::string bscan_svg(const ScanInfo& info, const Image& image, const GradedBSca
         width, height);
     svg += picture(image, rows);
     for (const Line line : all_lines) svg += line_path(graded, states, line, rows);
+    if (!grading.empty())
+        svg += fmt::format(R"(<text x="12" y="22">{}</text>)", escaped(shortened(grading, 60)));
     if (info.simulated)
         svg += fmt::format(R"(<text x="{}" y="22" text-anchor="end">Simulated eye</text>)",
                            width - 12);

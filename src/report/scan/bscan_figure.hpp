@@ -12,6 +12,6 @@ namespace ezmap {
 /// One B-scan cropped to the retina, with its lines, a bar of `states` beneath it, a legend and
 /// scale bars. The image may be empty. A whole SVG file, which may also stand inside HTML.
 std::string bscan_svg(const ScanInfo& info, const Image& image, const GradedBScan& graded,
-                      std::span<const EzState> states);
+                      std::span<const EzState> states, const std::string& grading = "");
 
 }  // namespace ezmap

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <span>
 
+#include "formats/table/cell_text.hpp"
 #include "measure/alignment/alignment.hpp"
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
@@ -261,6 +262,7 @@ private:
     void paint_tags() {
         const ScanInfo& info = figure_.info;
         if (info.simulated) add_tag(8, 8, "Simulated eye");
+        if (!figure_.grading.empty()) add_tag(-8, 8, shortened(figure_.grading, 40));
         if (info.eye == Eye::unknown || !geometry_.has_orientation()) return;
         const int nasal_left = info.eye == Eye::left ? 8 : -8;
         add_tag(nasal_left, side - 40, "Nasal");

@@ -24,6 +24,7 @@ struct MapFigure {
     const AScanMap<Difference>* difference = nullptr;
     bool etdrs_grid = false;
     std::optional<int> marked_bscan;
+    std::string grading;  ///< Its name, for a figure that stands alone.
 };
 
 Bytes map_png(const MapFigure& figure);

@@ -78,7 +78,8 @@ std::string sectors_table(const ScanReport& report) {
 }
 
 std::string cautions(const ScanReport& report) {
-    std::string items;
+    std::string items =
+        report.of_record ? "" : "<li>This is not the scan's grading of record.</li>\n";
     for (const Flag flag : report.measurements.flags)
         items += fmt::format("<li>{}</li>\n", escaped(sentence_of(flag)));
     for (const std::string& warning : report.info.warnings)
@@ -96,11 +97,16 @@ std::string identity_text(const Identity& identity) {
     return text;
 }
 
+std::string grading_text(const ScanReport& report) {
+    const std::string origin = origin_text(report.grading.origin);
+    return report.record.name.empty() ? origin : fmt::format("{} ({})", report.record.name, origin);
+}
+
 std::string facts_table(const ScanReport& report) {
     const GradingOrigin& origin = report.grading.origin;
     const GradingRecord& record = report.record;
     std::string rows = row("Scan", pattern_text(report.info)) +
-                       row("Scale", scale_text(report.info)) + row("Grading", origin_text(origin));
+                       row("Scale", scale_text(report.info)) + row("Grading", grading_text(report));
     if (!origin.model_name.empty()) {
         rows += row("Model",
                     model_text(origin) + (origin.backend.empty() ? "" : ", on " + origin.backend));
@@ -112,10 +118,10 @@ std::string facts_table(const ScanReport& report) {
         rows += row("Corrected by", "nobody");
     }
     if (record.signed_off) rows += row("Signed off by", signature_text(*record.signed_off));
-    if (const auto& review = record.review) {
-        rows += row(
-            review->approved ? "Approved by" : "Rejected by",
-            signature_text(review->by) + (review->comment.empty() ? "" : ": " + review->comment));
+    for (const Review& review : record.reviews) {
+        rows +=
+            row(review.approved ? "Approved by" : "Returned by",
+                signature_text(review.by) + (review.comment.empty() ? "" : ": " + review.comment));
     }
     return "<table class=\"facts\">\n" + rows + "</table>\n";
 }
@@ -157,7 +163,8 @@ int report_bscan(const Measurements& measurements) {
 }
 
 std::string scan_report_html(const ScanReport& report) {
-    const auto& [info, grading, measurements, fundus, image, label, record, with_identity] = report;
+    const auto& [info, grading, measurements, fundus, image, label, record, with_identity,
+                 of_record] = report;
     const int bscan = report_bscan(measurements);
     const bool foveal = measurements.fovea && !measurements.has(Flag::fovea_not_found);
     const std::string identity = with_identity ? identity_text(info.identity) : "";

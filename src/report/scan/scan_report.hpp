@@ -4,7 +4,7 @@
 
 #include "measure/measurements.hpp"
 #include "scan/image.hpp"
-#include "study/study.hpp"
+#include "study/record.hpp"
 
 namespace ezmap {
 
@@ -18,6 +18,7 @@ struct ScanReport {
     std::string label;    ///< A pseudonym, or the user's own.
     GradingRecord record;
     bool with_identity = false;
+    bool of_record = true;
 };
 
 /// The B-scan through the fovea, or else the middle one.

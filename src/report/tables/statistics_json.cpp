@@ -126,6 +126,7 @@ std::string eye_json(const SeriesKind& kind, const EyeSeries& eye) {
     put(json, "slope_per_year", eye.fit.slope_per_year());
     put(json, "percent_per_year", eye.fit.percent_per_year());
     json["change"] = text_or_null(change_name(kind, eye.fit));
+    if (!eye.gradings.empty()) json["gradings"] = eye.gradings;
     json["notes"] = notes_on_fit(eye.fit);
     return line_of(json);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
 #include "measure/quantities.hpp"
 #include "report/scan/scan_report.hpp"
@@ -8,12 +8,20 @@
 
 namespace ezmap {
 
-/// One grading's results as the page exports them: the patient's label or pseudonym, the command's
-/// keys, and who made it. The source and the identity are there only if asked for.
+/// One grading's results: the patient, the command's keys, and which grading it is. The source and
+/// the identity are there only if asked for.
 Record study_record(const Study& study, ScanId scan, GradingId grading, bool with_identity = false);
 
-/// The shown grading of every scan that has a finished one.
-std::vector<Record> study_records(const Study& study, bool with_identity = false);
+/// The same keys, without numbers. `why` stands under `error`.
+Record row_without_result(const Study& study, ScanId scan, bool with_identity,
+                          const std::string& why);
+
+std::string why_no_record(const StudyScan& scan);
+
+/// That of its grading of record, or else one without a result, for the `failure` of its analysis
+/// if there was one.
+Record result_row(const Study& study, ScanId scan, bool with_identity = false,
+                  const std::string& failure = "");
 
 /// A line of the record of changes.
 Record audit_record(const Study& study, const AuditEntry& entry);

@@ -8,7 +8,6 @@
 #include "formats/codecs/picture.hpp"
 #include "formats/common/text.hpp"
 #include "formats/common/xml.hpp"
-#include "measure/retina/maps.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "report/scan/scanned_pixels.hpp"
@@ -140,7 +139,8 @@ TEST_CASE("Users' and files' text stays text in the report and in figures") {
     eye.grading.origin = {GradingOrigin::Kind::reader, markup, markup, markup, markup};
     ScanReport report = eye.report();
     report.label = report.record.made.reader = markup;
-    report.record.review = Review{{markup}, true, markup};
+    report.record.name = markup;
+    report.record.reviews = {{{markup}, true, markup}};
     report.with_identity = true;
     CHECK_FALSE(contains(scan_report_html(report), "<b>x"));
 
@@ -243,20 +243,71 @@ TEST_CASE("A study's records name the patient only if asked") {
     Study study;
     const ScanId scan = study.add_scan(eye.info);
     study.set_fingerprint(scan, "0123456789abcdef");
-    study.add_grading(scan, eye.grading);
-    const std::vector<Record> records = study_records(study);
-    CHECK_FALSE(names_patient(csv_text(records)));
-    CHECK(contains(csv_text(study_records(study, true)), "Marta Hollis"));
-    CHECK(std::get<std::string>(value_in(records.at(0), "patient")).starts_with("P-"));
-    CHECK(std::get<double>(value_in(records[0], "ez_area_mm2")) == eye.measurements.ez_area_mm2);
-    CHECK(std::get<double>(value_in(records[0], "etdrs_centre_ez_area_mm2")) ==
+    study.add_result(scan, eye.grading);
+    const Record row = result_row(study, scan);
+    CHECK_FALSE(names_patient(json_line(row)));
+    CHECK(contains(json_line(result_row(study, scan, true)), "Marta Hollis"));
+    CHECK(std::get<std::string>(value_in(row, "patient")).starts_with("P-"));
+    CHECK(std::get<double>(value_in(row, "ez_area_mm2")) == eye.measurements.ez_area_mm2);
+    CHECK(std::get<double>(value_in(row, "etdrs_centre_ez_area_mm2")) ==
           Approx(0.785).epsilon(0.03));
 
     study.set_entered_values(scan, {.eye = Eye::unknown});
-    const Record unknown_eye = study_records(study).at(0);
-    CHECK(unknown_eye.size() == records[0].size());
+    const Record unknown_eye = result_row(study, scan);
+    CHECK(unknown_eye.size() == row.size());
     CHECK(value_in(unknown_eye, "etdrs_inner_nasal_ez_area_mm2") == Field::Value());
     CHECK(value_in(unknown_eye, "etdrs_inner_superior_ez_area_mm2") != Field::Value());
+}
+
+TEST_CASE("Rows, reports and figures say which grading they are from") {
+    const Case eye;
+    Study study;
+    const ScanId scan = study.add_scan(eye.info);
+    study.set_fingerprint(scan, "0123456789abcdef");
+    const GradingId counted = study.add_result(scan, eye.grading);
+    Grading other(25, 256, EzState::absent);
+    other.origin.kind = GradingOrigin::Kind::file;
+    const GradingId imported = study.import_grading(scan, other, "Other <program>");
+
+    const auto text_in = [&](GradingId grading, std::string_view key) {
+        return std::get<std::string>(value_in(study_record(study, scan, grading), key));
+    };
+    CHECK(text_in(counted, "of_record") == "yes");
+    CHECK(text_in(imported, "of_record") == "no");
+    CHECK(text_in(imported, "grading") == "Other <program>");
+    CHECK(text_in(imported, "grading_id") == text_of(study.grading(scan, imported).uid));
+
+    const ScanPixels none;
+    const std::string html = scan_report_html(report_of(study, scan, imported, none));
+    CHECK(contains(html, "Other &lt;program&gt;"));
+    CHECK(contains(html, "not the scan's grading of record"));
+    CHECK_FALSE(contains(scan_report_html(report_of(study, scan, counted, none)), "of record"));
+
+    const std::string name = "Reader <A>" + std::string(200, 'a');
+    CHECK(contains(words_of(map_svg({.info = eye.info,
+                                     .fundus = eye.fundus,
+                                     .measurements = eye.measurements,
+                                     .grading = name})),
+                   "Reader <A>"));
+    CHECK(contains(
+        words_of(bscan_svg(eye.info, {}, eye.grading.bscans[0], eye.measurements.map.row(0), name)),
+        "Reader <A>"));
+}
+
+TEST_CASE("A scan without a result has its row, with the same columns and no numbers") {
+    const Case eye;
+    Study study;
+    const ScanId graded = study.add_scan(eye.info);
+    study.set_fingerprint(graded, "0123456789abcdef");
+    study.add_result(graded, eye.grading);
+    const ScanId failed = study.add_scan(eye.info);
+    study.add_stored_lines(failed, eye.grading);
+
+    const Record row = result_row(study, failed, false, "It is cut off.");
+    CHECK(std::ranges::equal(row, result_row(study, graded), {}, &Field::key, &Field::key));
+    CHECK(std::get<std::string>(value_in(row, "error")) == "It is cut off.");
+    for (const Quantity& quantity : all_quantities())
+        CHECK(std::holds_alternative<std::monostate>(value_in(row, quantity.key)));
 }
 
 }  // namespace ezmap

@@ -1,0 +1,61 @@
+#include "cli/analysis/finished_scans.hpp"
+
+#include <filesystem>
+#include <tuple>
+
+#include "cli/files/disk.hpp"
+#include "cli/files/study_files.hpp"
+#include "formats/disk_files.hpp"
+#include "intake/intake.hpp"
+#include "scan/error.hpp"
+#include "study/study_file.hpp"
+
+namespace ezmap {
+
+namespace fs = std::filesystem;
+
+FinishedScans::FinishedScans(const std::string& study_path) {
+    if (study_path.empty()) return;
+    folder_ = hidden_beside(study_path, journal_ending);
+    fs::create_directory(folder_);
+}
+
+std::string FinishedScans::path_of(const std::string& key) const {
+    return folder_ + '/' + key + std::string(journal_ending);
+}
+
+std::string FinishedScans::journal_path() const { return path_of("results"); }
+
+void FinishedScans::add(const std::string& key, const ScanReader& reader,
+                        const EnteredValues& entered, GradedScan graded, bool of_record) const {
+    Study study;
+    const ScanId id = study.add_scan(without_identity(reader.info()));
+    study.set_fingerprint(id, graded.fingerprint);
+    if (of_record) {
+        study.set_entered_values(id, entered);
+        study.add_result(id, std::move(graded.grading));
+    } else {
+        study.add_stored_lines(id, std::move(graded.grading));
+    }
+    keep_vessels(study, id, reader);
+    write_file(path_of(key), study_bytes(study));
+}
+
+bool FinishedScans::has(const std::string& key) const try {
+    const StudyArchive archive({path_of(key), file_source(path_of(key))});
+    for (const auto& [name, source] : archive.members()) std::ignore = archive.read(name);
+    return true;
+} catch (const InputError&) {
+    return false;
+}
+
+Study FinishedScans::read(const std::string& key) const {
+    return read_study(InputFile{path_of(key), file_source(path_of(key))});
+}
+
+void FinishedScans::erase_folder() const {
+    std::error_code ignored;
+    if (wanted()) fs::remove_all(folder_, ignored);
+}
+
+}  // namespace ezmap

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "cli/analysis/grade_scans.hpp"
+#include "study/study.hpp"
+
+namespace ezmap {
+
+/// A hidden folder beside a study file that is being made, with a study file for each finished
+/// scan. So a run holds no gradings in memory, and loses none if it is stopped. A key names each.
+class FinishedScans {
+public:
+    /// With an empty path, no study is wanted.
+    explicit FinishedScans(const std::string& study_path);
+
+    [[nodiscard]] bool wanted() const { return !folder_.empty(); }
+    [[nodiscard]] std::string journal_path() const;
+
+    /// Any thread may call it. Lines that are not `of_record` are another file's for the same
+    /// images.
+    void add(const std::string& key, const ScanReader& reader, const EnteredValues& entered,
+             GradedScan graded, bool of_record) const;
+    /// Whether it is there, and whole.
+    [[nodiscard]] bool has(const std::string& key) const;
+    /// Its gradings stay in the folder, which must outlast it. Throws InputError.
+    [[nodiscard]] Study read(const std::string& key) const;
+    void erase_folder() const;
+
+private:
+    [[nodiscard]] std::string path_of(const std::string& key) const;
+
+    std::string folder_;
+};
+
+}  // namespace ezmap

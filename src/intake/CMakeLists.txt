@@ -1,0 +1,1 @@
+ezmap_library(intake ezmap_study)
