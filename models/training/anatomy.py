@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from grid import UM_ACROSS, Array, Random, smoothstep, wander
+from grid import EZ, PRPE, UM_ACROSS, Array, Random, smoothstep, wander
 from painting import restack
 from sources import Source
 
@@ -26,6 +26,10 @@ class Layer(IntEnum):
     RPE = 12
     CAPILLARIES = 13
     CHOROID = 14
+
+
+# What RP destroys, and a graft brings back.
+GRAFTED = slice(Layer.ONL, Layer.FLUID)
 
 
 @dataclass
@@ -52,7 +56,9 @@ class Strip:
     transmission: Array  # the share of the outer retina's contrast that shadows leave
     cup_rows: Array | float = 0.0  # how far the disc's cup sinks below BM
     line_shift: Array = field(default_factory=lambda: np.zeros((5, 1)))
+    ez_height_share: Array | float = 1.0  # graders draw EZ down to pRPE where the band ends
     blobs: list[Blobs] = field(default_factory=list)
+    donor: "Strip | None" = None  # where the GRAFTED layers come from, if from another eye
 
     def fade(self, layer: Layer, kept: Array | float, grey: float) -> None:
         """Blends a layer towards a plain grey."""
@@ -77,13 +83,16 @@ class Strip:
         return np.asarray(below_bm * rows_per_working_row + bm_row)
 
     def render(self, edges: Array, rows: int) -> Array:
-        def part(columns: Array, first: int, end: int) -> Array:
-            old = np.ascontiguousarray(self.source.knots[first : end + 1, columns])
+        def part(source: Source, columns: Array, first: int, end: int) -> Array:
+            old = np.ascontiguousarray(source.knots[first : end + 1, columns])
             layers = (edges[first : end + 1], self.gain[first:end], self.offset[first:end])
-            return np.asarray(restack(self.source.running_sum, columns, old, *layers, rows))
+            return np.asarray(restack(source.running_sum, columns, old, *layers, rows))
 
-        image = part(self.columns, 0, Layer.CHOROID)
-        image += part(self.choroid_columns, Layer.CHOROID, len(Layer))
+        donor = self.donor or self
+        image = part(self.source, self.columns, 0, GRAFTED.start)
+        image += part(donor.source, donor.columns, GRAFTED.start, GRAFTED.stop)
+        image += part(self.source, self.columns, GRAFTED.stop, Layer.CHOROID)
+        image += part(self.source, self.choroid_columns, Layer.CHOROID, len(Layer))
         return image
 
     def lines(self, edges: Array, rows_per_working_row: float) -> Array:
@@ -91,7 +100,9 @@ class Strip:
         ez = 0.5 * (edges[Layer.EZ_BAND] + edges[Layer.OUTER_SEGMENTS])
         outer = [ez, edges[Layer.RPE], edges[Layer.CAPILLARIES]]
         lines = np.stack([edges[Layer.NFL], edges[Layer.OPL], *outer])
-        return np.asarray(lines + self.line_shift * rows_per_working_row)
+        lines += self.line_shift * rows_per_working_row
+        lines[EZ] = lines[PRPE] + self.ez_height_share * (lines[EZ] - lines[PRPE])
+        return lines
 
 
 def columns_at(source: Source, source_x_um: Array) -> Array:
@@ -117,6 +128,20 @@ def cut_strip(source: Source, x_um: Array, source_x_um: Array) -> Strip:
         disc=source.disc[columns].astype(np.float64),
         transmission=np.ones(len(x_um)),
     )
+
+
+def vary_degenerate(strip: Strip, rng: Random) -> None:
+    """Makes many eyes of the one real eye that has lost its photoreceptors."""
+    x, thickness = strip.x_um, strip.thickness
+    thickness[Layer.NFL : Layer.ONL] *= rng.uniform(0.7, 1.4, (4, 1))
+    thickness[Layer.NFL : Layer.INL] *= rng.uniform(0.6, 1.2)
+    thickness[Layer.RPE] *= rng.uniform(0.75, 1.2)
+    thickness[Layer.CHOROID] *= rng.uniform(0.45, 1.4)
+    strip.gain[Layer.NFL : Layer.ONL] *= rng.uniform(0.75, 1.1) * rng.uniform(0.92, 1.08, (4, 1))
+    strip.gain[Layer.CHOROID] *= rng.uniform(0.75, 1.3)
+    if rng.random() < 0.5:  # what is left of the outer retina is bright and grainy
+        glow = rng.uniform(0, 0.5) * (1 + wander(rng, x, rng.uniform(25, 300)))
+        strip.fade(Layer.OPL, 1 - glow, strip.grey_at(rng.uniform(0.3, 0.8)))
 
 
 def vary(strip: Strip, rng: Random) -> None:

@@ -3,23 +3,33 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from anatomy import Blobs, Layer, Strip
+from anatomy import GRAFTED, Blobs, Layer, Strip
 from grid import BM, EZ, PRPE, Array, Random, log_uniform, smoothstep, wander
 
 PHOTORECEPTORS = slice(Layer.ELM, Layer.FLUID)
+# How far the EZ line runs on beyond the band: a share of the island's radius, within these limits.
+RUN_ON_SHARE, RUN_ON_UM = 0.1, (55, 220)
+# The share of the band's thickness that may be left beyond the edge.
+REMAINS = (0.2, 0.65)
+# In real RP, graders and the window models put EZ higher, and pRPE and BM deeper, than in healthy
+# eyes. The networks learn about half of a shift that only some of their examples have.
+RP_LINE_SHIFT_ROWS = (-0.45, 1.35, 1.4)
 
 
 def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None:
     """RP, given each column's distance inside the island's edge (negative outside it).
 
-    The label follows the graders' rule: EZ runs on until the band has merged with the RPE.
+    The label follows the graders' rule: the band ends where it has merged with the RPE, and their
+    line runs on a little until it meets pRPE, the farther the larger the island.
     """
     x, thickness = strip.x_um, strip.thickness
     strip.ez = np.where(inside_um > 0, strip.ez, 0.0)
+    run_on_um = float(np.clip(RUN_ON_SHARE * inside_um.max(), *RUN_ON_UM))
+    strip.ez_height_share = np.clip(inside_um / (1.5 * run_on_um + 40), 0, 1)
+    inside_um = inside_um - run_on_um
     healthy_rows = thickness[Layer.OPL : Layer.FLUID].sum(0)
 
-    # On a bare RPE the window models, and so the grader, put both lines a little deeper.
-    strip.line_shift[[PRPE, BM], 0] = 0.35, 0.25
+    strip.line_shift[[EZ, PRPE, BM], 0] = RP_LINE_SHIFT_ROWS
 
     # The outer segments shorten first, so that the band sinks onto the RPE; then it thins and dims.
     taper_um = log_uniform(rng, 130 if faint else 250, 2500)
@@ -39,9 +49,7 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
     band = smoothstep(inside_um / band_end_um + 0.35)
     # Beyond the edge its remains often lie on the RPE, with no gap to tell the two apart.
     remains_um = log_uniform(rng, 40, 400) if faint else log_uniform(rng, 150, 2500)
-    remains = (
-        smoothstep(1 + inside_um / remains_um) * rng.uniform(0.3, 0.95) * (rng.random() < 0.75)
-    )
+    remains = smoothstep(1 + inside_um / remains_um) * rng.uniform(*REMAINS) * (rng.random() < 0.75)
     thickness[Layer.EZ_BAND] *= np.maximum(band, remains) * rng.uniform(0.7, 1.1)
     brightness = np.full(len(x), rng.uniform(0.35, 0.75) if faint else rng.uniform(0.6, 1.1))
     brightness *= 1 - rng.uniform(0, 0.45) * smoothstep(1 - inside_um / rng.uniform(100, 700))
@@ -63,12 +71,18 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
         strip.fade(Layer.MYOID, rng.uniform(0.3, 1), strip.grey_at(rng.uniform(0.1, 0.3)))
         strip.fade(Layer.ELM, rng.uniform(0.3, 1), strip.grey_at(rng.uniform(0.05, 0.3)))
         strip.fade(Layer.OUTER_SEGMENTS, rng.uniform(0.4, 1), strip.grey_at(rng.uniform(0.3, 0.6)))
+    elif rng.random() < 0.25:  # or the bands blur into one bright block on the RPE
+        block = strip.grey_at(rng.uniform(0.5, 0.8))
+        for layer in (Layer.OUTER_SEGMENTS, Layer.INTERDIGITATION):
+            strip.fade(layer, rng.uniform(0.3, 0.7), block)
     if rng.random() < 0.6:
         _absorb_steps(strip, Layer.MYOID, rng.uniform(40, 120))
 
     span_um = log_uniform(rng, 700, 4500)
     nuclei = smoothstep((inside_um + span_um * rng.uniform(0.25, 1)) / span_um)
-    remnant = max(rng.uniform(-0.15, 0.45), 0) * (1 + 0.5 * wander(rng, x, 500))
+    remodelled = rng.random() < 0.45
+    remnant = max(rng.uniform(-0.15, 0.18 if remodelled else 0.45), 0)
+    remnant *= 1 + 0.5 * wander(rng, x, 500)
     thickness[Layer.ONL] *= (remnant + (1 - remnant) * nuclei) * rng.uniform(0.5, 1.1)
     if rng.random() < 0.85:
         _absorb_steps(strip, Layer.ONL, rng.uniform(80, 300))
@@ -80,7 +94,48 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
     # The inner layers thicken where the outer ones are lost, so the surface sinks less.
     lost_share = np.clip(1 - thickness[Layer.OPL : Layer.FLUID].sum(0) / (healthy_rows + 1), 0, 1)
     thickness[Layer.GCL_IPL] += lost_share * rng.uniform(0, 10)
+    if remodelled:
+        _remodel(strip, rng, lost)
     _disturb_rpe(strip, rng, inside_um)
+
+
+def _remodel(strip: Strip, rng: Random, lost: Array) -> None:
+    """Inner layers so thick that the retina has nearly a healthy one's bands, with other names.
+
+    The INL then looks like the outer nuclear layer, and the OPL on the RPE like EZ.
+    """
+    x, thickness = strip.x_um, strip.thickness
+    share = 0.3 + 0.7 * lost
+    thickness[Layer.INL] *= 1 + share * rng.uniform(0.1, 0.9)
+    thickness[Layer.GCL_IPL] *= 1 + share * rng.uniform(0, 0.5)
+    thickness[Layer.NFL] *= 1 + share * rng.uniform(0, 0.8)
+    strip.fade(Layer.INL, 1 - share * rng.uniform(0, 0.7), strip.grey_at(rng.uniform(-0.1, 0.1)))
+    grain = 1 + rng.uniform(0, 0.7) * wander(rng, x, rng.uniform(25, 90))
+    glow = np.clip(lost * grain * rng.uniform(0, 0.6), 0, 1)
+    strip.fade(Layer.OPL, 1 - glow, strip.grey_at(rng.uniform(0.4, 0.9)))
+
+
+def graft(host: Strip, donor: Strip, rng: Random) -> None:
+    """Gives a real degenerate retina what is left of a simulated island's photoreceptors.
+
+    Otherwise all real disease would lack EZ, and the networks would learn its texture for loss.
+    """
+    host.donor, host.ez, host.ez_height_share = donor, donor.ez, donor.ez_height_share
+    host.trusted[EZ] = donor.trusted[EZ] & host.trusted[PRPE]
+    host.thickness[GRAFTED] = donor.thickness[GRAFTED]
+    dark, bright = host.grey_at(rng.uniform(-0.25, 0.1)), host.grey_at(rng.uniform(0.9, 1.1))
+    gain = (bright - dark) / max(donor.source.bright_grey - donor.source.dark_grey, 0.2)
+    host.gain[GRAFTED] = gain * donor.gain[GRAFTED]
+    host.offset[GRAFTED] = dark + gain * (donor.offset[GRAFTED] - donor.source.dark_grey)
+    # The RPE's glow stands in for the tips of the outer segments.
+    host.thickness[Layer.INTERDIGITATION] *= 0.5
+    host.thickness[Layer.FLUID] *= 1 - rng.uniform(0.3, 0.6) * host.ez_height_share
+    nuclei = smoothstep(donor.thickness[Layer.ONL] / 8)
+    host.fade(Layer.OPL, 1 - nuclei * rng.uniform(0.2, 0.7), host.grey_at(rng.uniform(0.15, 0.5)))
+    inner = slice(Layer.NFL, Layer.OPL)
+    if donor.source.fovea_um is not None:  # the host was cut beside the fovea, and has no pit
+        rows = donor.source.knots[Layer.OPL] - donor.source.knots[Layer.NFL]
+        host.thickness[inner] *= np.clip(rows[donor.columns] / np.median(rows), 0.1, 1)
 
 
 def _absorb_steps(strip: Strip, layer: Layer, sigma_um: float) -> None:

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from anatomy import Layer, Strip
-from grid import Array, Random, log_uniform, smoothstep, wander
-from painting import blur, paint_blobs, paint_curve, shade
+from grid import UM_DEEP, Array, Random, log_uniform, smoothstep, wander
+from painting import blur, coarsen, paint_blobs, paint_curve, shade
 
 # A shadow that leaves less than this share of the contrast hides the EZ.
 HIDING_TRANSMISSION = 0.2
@@ -98,6 +98,13 @@ def expose(image: Array, rng: Random, noise_scale: float, grain: Random | None =
     image *= np.float32(rng.uniform(0.75, 1.25) if rng.random() < 0.88 else rng.uniform(0.5, 0.75))
     image += np.float32(rng.uniform(-0.05, 0.08))
     return np.asarray(np.clip(image, 0, rng.choice([1.25, 1.0]), out=image))
+
+
+def with_coarse_rows(image: Array, rng: Random) -> Array:
+    """As in a scan that was exported with fewer rows. Flattening shifts each column's samples."""
+    step_rows = rng.uniform(4.6, 11.8) / UM_DEEP
+    phases = rng.uniform(0, 9) + rng.normal(0, 0.4) * np.arange(len(image))
+    return np.asarray(coarsen(image, step_rows, rng.uniform(1, step_rows), phases))
 
 
 def not_a_retina(rng: Random, columns: int, rows: int) -> Array:

@@ -100,3 +100,24 @@ def blur(image: Array, down: float, across: float) -> Array:
         for row in range(1, rows - 1):
             result[x, row] = mixed[row] * (1 - 2 * down) + down * (mixed[row - 1] + mixed[row + 1])
     return result
+
+
+@njit(cache=True, fastmath=True)
+def coarsen(image: Array, step_rows: float, window_rows: float, phases: Array) -> Array:
+    """As if sampled every `step_rows`, each sample the mean of a window, and interpolated back."""
+    columns, rows = image.shape
+    result = np.empty_like(image)
+    running = np.zeros(rows + 1, np.float32)
+    samples = np.empty(int(rows / step_rows) + 3, np.float32)
+    for x in range(columns):
+        for row in range(rows):
+            running[row + 1] = running[row] + image[x, row]
+        first = -(phases[x] % step_rows)
+        for i in range(len(samples)):
+            top = min(max(first + i * step_rows - window_rows / 2, 0.0), rows - window_rows)
+            samples[i] = (_sum_to(running, top + window_rows) - _sum_to(running, top)) / window_rows
+        for row in range(rows):
+            position = (row + 0.5 - first) / step_rows
+            i = int(position)
+            result[x, row] = samples[i] + (position - i) * (samples[i + 1] - samples[i])
+    return result

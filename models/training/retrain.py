@@ -12,16 +12,24 @@ import numpy as np
 import torch
 
 import labels
+import model_labels
 from export import export
 from grid import log_uniform
 from held_out import write_eyes
 from sources import Source
 from train import STEPS_PER_CHECKPOINT, train
 
-# The clinic scans are labelled once by a network that knows few eyes, and again by a better one.
+# Scans without lines are labelled once by a network that knows few eyes, and again by a better one.
 LABELLING_AT = (0.1, 0.42)
 COOLING_SHARE = 0.5
 SYNTHETIC_EYES = 50
+DATA_FOLDERS = (
+    "healthy-traced",
+    "clinic-bscans",
+    "rp-late",
+    "structure-function",
+    "rp340-window-models",
+)
 # The tests, the teaching cases and `ezmap validate` use other seeds.
 FIRST_SYNTHETIC_SEED = 900_000
 
@@ -87,21 +95,37 @@ class Retraining:
         export(self.work / "checkpoint.pt", self.work / "candidate")
         return self.work / "candidate"
 
-    def label(self, models: Path, split: str, classes: Iterable[str]) -> list[Source]:
-        scans = [path for name in classes for path in self.data.glob(f"clinic-bscans/{name}-*")]
-        scans = sorted(path for path in scans if labels.split_of(path.stem) == split)
-        tensors = self.work / f"clinic-{split}"
+    def label(self, models: Path, name: str, scans: list[Path], *options: str) -> Path:
+        """Returns the folder that holds what these networks say of the scans."""
+        tensors = self.work / name
         shutil.rmtree(tensors, ignore_errors=True)
-        options = ["--each-image", "--models", models, "--out", tensors]
-        self.command("tensors", *scans, *options, may_refuse_scans=True)
-        return list(labels.clinic_sources(self.data, tensors))
+        words = [*scans, *options, "--models", models, "--out", tensors]
+        self.command("tensors", *words, may_refuse_scans=True)
+        return tensors
 
-    def add_clinic_eyes(self) -> None:
-        sources = self.label(self.export_candidate(), "train", labels.KIND_OF_CLASS)
-        self.replace_sources(sources, *(f"{name}-*" for name in labels.KIND_OF_CLASS))
+    def clinic_eyes(self, models: Path, split: str, classes: Iterable[str]) -> list[Source]:
+        scans = [path for name in classes for path in self.data.glob(f"clinic-bscans/{name}-*")]
+        scans = sorted(path for path in scans if model_labels.split_of(path.stem) == split)
+        tensors = self.label(models, f"clinic-{split}", scans, "--each-image")
+        return list(model_labels.clinic_sources(self.data, scans, tensors))
+
+    def add_model_labelled_eyes(self, models: Path) -> None:
+        classes = model_labels.KIND_OF_CLASS
+        sources = self.clinic_eyes(models, "train", classes)
+        self.replace_sources(sources, *(f"{name}-*" for name in classes))
+
+        scans = sorted(self.data.glob("rp-late/no-ez/*.png"))
+        tensors = self.label(models, "degenerate", scans, "--each-image", "--scale=5.8,3.872")
+        sources = list(model_labels.degenerate_sources(self.data, scans, tensors))
+        self.replace_sources(sources, "degenerate-*")
+
+        scans = sorted(self.data.glob("structure-function/atrophy-*/oct"))
+        sources = list(model_labels.atrophy_sources(self.label(models, "atrophy", scans)))
+        self.replace_sources(sources, "atrophy-*")
 
     def hold_out(self, models: Path, split: str) -> None:
-        write_eyes(self.label(models, split, ["NORMAL"]), self.work / f"held-out-{split}", split)
+        eyes = self.clinic_eyes(models, split, ["NORMAL"])
+        write_eyes(eyes, self.work / f"held-out-{split}", split)
 
     def validate(self, split: str) -> None:
         candidate, sheet = self.export_candidate(), self.work / f"worst-{split}.html"
@@ -121,7 +145,9 @@ class Retraining:
         for share in LABELLING_AT:
             step = max(round(steps * share / STEPS_PER_CHECKPOINT), 1) * STEPS_PER_CHECKPOINT
             train(self.work, step, 0, seed)
-            self.once(f"clinic-labels-at-{step}", self.add_clinic_eyes)
+            self.once(
+                f"labels-at-{step}", lambda: self.add_model_labelled_eyes(self.export_candidate())
+            )
         train(self.work, steps, round(steps * COOLING_SHARE), seed)
         self.validate(split)
 
@@ -131,13 +157,13 @@ if __name__ == "__main__":
     parser.add_argument("--ezmap", type=Path, required=True, help="the command")
     parser.add_argument("--data", type=Path, required=True, help="see docs/models.md")
     parser.add_argument("--work", type=Path, required=True, help="sources, checkpoint and results")
-    parser.add_argument("--steps", type=int, default=47_000)
+    parser.add_argument("--steps", type=int, default=36_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--split", choices=["tune", "test"], default="tune", help="to validate on")
     parser.add_argument("--threads", type=int, default=1, help="another number rounds differently")
     parser.add_argument("--only-held-out", action="store_true", help="simulate eyes to validate on")
     given = parser.parse_args()
-    for needed in ("healthy-traced", "clinic-bscans", "rp340-window-models"):
+    for needed in DATA_FOLDERS:
         if not (given.data / needed).is_dir():
             parser.error(f"{given.data} lacks {needed}. Set EZMAP_DATA: see docs/models.md.")
     torch.set_num_threads(given.threads)

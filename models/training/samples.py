@@ -6,7 +6,7 @@ import numpy as np
 
 import disease
 import imaging
-from anatomy import Layer, Strip, cut_strip, vary
+from anatomy import Layer, Strip, cut_strip, vary, vary_degenerate
 from grid import (
     BM,
     EZ,
@@ -22,7 +22,16 @@ from grid import (
 )
 from sources import Source
 
-SHARE_OF_KIND = {"traced": 0.2, "normal": 0.53, "oedema": 0.15, "drusen": 0.04, "synthetic": 0.08}
+SHARE_OF_KIND = {
+    "traced": 0.15,
+    "normal": 0.41,
+    "oedema": 0.13,
+    "drusen": 0.03,
+    "synthetic": 0.07,
+    "degenerate": 0.15,
+    "atrophy": 0.06,
+}
+HEALTHY_KINDS = ("traced", "normal")
 
 
 @dataclass
@@ -40,29 +49,35 @@ class Sampler:
         kinds = [source.kind for source in sources]
         weights = np.array([SHARE_OF_KIND[kind] / kinds.count(kind) for kind in kinds])
         self.cumulative = np.cumsum(weights / weights.sum())
+        self.donors = [source for source in sources if source.kind in HEALTHY_KINDS]
+
+    def _degenerate_eye(self, strip: Strip, rng: Random, centre_um: float) -> None:
+        vary_degenerate(strip, rng)
+        if rng.random() < 0.55:
+            source = self.donors[rng.integers(len(self.donors))]
+            donor, at_fovea = _cut(source, rng, strip.x_um, centre_um)
+            _degenerate(donor, rng, centre_um, at_fovea)
+            disease.graft(strip, donor, rng)
 
     def strip(self, rng: Random, x_um: Array, rows: float) -> Strip:
         """Some stretch of some eye, whose oedema fits into about `rows` working rows."""
         source = self.sources[np.searchsorted(self.cumulative, rng.random())]
         if source.thickest_rows > rows + 15:  # one more draw makes it rare that a retina is cut
             source = self.sources[np.searchsorted(self.cumulative, rng.random())]
-        stretch = log_uniform(rng, 0.7, 1.4) * rng.choice([-1, 1])
-        middle_um = source.image.shape[1] * UM_ACROSS * rng.uniform(0.15, 0.85)
         centre_um = rng.uniform(x_um[0], x_um[-1])
-        at_fovea = False
-        if source.fovea_um is not None and rng.random() < 0.5:  # where islands and cysts mostly are
-            at_fovea = True
-            middle_um = source.fovea_um + rng.normal(0, 80) - (centre_um - x_um.mean()) * stretch
-        strip = cut_strip(source, x_um, middle_um + (x_um - x_um.mean()) * stretch)
+        strip, at_fovea = _cut(source, rng, x_um, centre_um)
         if source.kind == "synthetic":
             return strip
-        healthy = source.kind in ("traced", "normal")
+        if source.kind == "degenerate":
+            self._degenerate_eye(strip, rng, centre_um)
+        if source.kind in ("degenerate", "atrophy"):
+            imaging.cast_shadows(strip, rng)
+            return strip
+        healthy = source.kind in HEALTHY_KINDS
         if rng.random() < 0.8:
             vary(strip, rng)
-        if rng.random() < ((0.75 if rows < 150 else 0.35) if healthy else 0.25):
-            inside_um = _inside_um(rng, x_um, centre_um)
-            faint = rng.random() < (0.6 if at_fovea else 0.12)  # the last EZ left is the fovea's
-            disease.degenerate(strip, rng, inside_um, faint)
+        if rng.random() < ((0.72 if rows < 150 else 0.35) if healthy else 0.25):
+            _degenerate(strip, rng, centre_um, at_fovea)
         elif rng.random() < 0.25:
             disease.disrupt(strip, rng, -_inside_um(rng, x_um, centre_um))
         spare_rows = rows - strip.thickness[Layer.NFL : Layer.CAPILLARIES].sum(0).max()
@@ -96,6 +111,8 @@ class Sampler:
         if rng.random() < 0.12:
             light = light * imaging.obscure(image, strip, rng)
         image = imaging.expose(image, rng, 1.0)
+        if rng.random() < 0.25:
+            image = imaging.with_coarse_rows(image, rng)
         lines = strip.lines(edges, scale)
         hidden = smoothstep(0.5 + (imaging.HIDING_TRANSMISSION - light) / 0.15) * (1 - strip.disc)
         inside = (lines > 1) & (lines < rows - 1)
@@ -142,6 +159,22 @@ class Sampler:
             flags[1], flags[0], flag_weights[2] = flags[0], 0, 0
             return Sample(image[:, ::-1], lines, 0 * line_weights, flags, flag_weights)
         return Sample(image, lines, line_weights, flags, flag_weights)
+
+
+def _cut(source: Source, rng: Random, x_um: Array, centre_um: float) -> tuple[Strip, bool]:
+    """A stretch of the source, and whether its fovea lies at `centre_um`."""
+    stretch = log_uniform(rng, 0.7, 1.4) * rng.choice([-1, 1])
+    middle_um = source.image.shape[1] * UM_ACROSS * rng.uniform(0.15, 0.85)
+    at_fovea = False
+    if source.fovea_um is not None and rng.random() < 0.5:  # where islands and cysts mostly are
+        at_fovea = True
+        middle_um = source.fovea_um + rng.normal(0, 80) - (centre_um - x_um.mean()) * stretch
+    return cut_strip(source, x_um, middle_um + (x_um - x_um.mean()) * stretch), at_fovea
+
+
+def _degenerate(strip: Strip, rng: Random, centre_um: float, at_fovea: bool) -> None:
+    faint = rng.random() < (0.6 if at_fovea else 0.12)  # the last EZ left is the fovea's
+    disease.degenerate(strip, rng, _inside_um(rng, strip.x_um, centre_um), faint)
 
 
 def _inside_um(rng: Random, x_um: Array, centre_um: float) -> Array:

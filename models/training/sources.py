@@ -9,11 +9,14 @@ from scipy.ndimage import uniform_filter1d
 
 from grid import BM, UM_ACROSS, Array
 
+# How far the RPE's brightness reaches above pRPE.
+RPE_GLOW_ROWS = 2.5
+
 
 @dataclass
 class Source:
     name: str
-    kind: str  # traced, normal, oedema, drusen or synthetic
+    kind: str  # a key of samples.SHARE_OF_KIND
     split: str  # train, tune or test; by person
     image: Array  # rows x columns, 0 to 1
     lines: Array  # 5 x columns, in rows; EZ equals pRPE where there is none
@@ -23,7 +26,7 @@ class Source:
     @cached_property
     def disc(self) -> Array:
         """Per column. Only synthetic sources hold the disc: no EZ, and no BM to learn from."""
-        return np.asarray((self.ez == 0) & ~self.trusted[BM])
+        return np.asarray((self.ez == 0) & ~self.trusted[BM] & (self.kind == "synthetic"))
 
     @cached_property
     def running_sum(self) -> Array:
@@ -41,6 +44,8 @@ class Source:
         edges = [ilm - 150, ilm, ilm + 0.2 * inner, dinl - 0.25 * inner, dinl, opl]
         edges += [np.maximum(ez - rows, opl) for rows in (8.5, 4.5, 2.2)]
         edges += [band_bottom, band_bottom + 0.45 * (prpe - band_bottom), prpe, prpe, bm]
+        if self.kind == "degenerate":  # one layer from dINL to the RPE's glow, and none between
+            edges[5:12] = [prpe - RPE_GLOW_ROWS] * 7
         return np.maximum.accumulate(np.stack([*edges, bm + 2, bm + 150]), axis=0)
 
     def grey_along(self, rows: Array) -> float:
@@ -49,8 +54,9 @@ class Source:
 
     @cached_property
     def dark_grey(self) -> float:
-        """The outer nuclear layer's grey."""
-        return self.grey_along(self.lines[2] - 12)
+        """The outer nuclear layer's grey, or the inner one's where that is gone."""
+        lost = self.kind == "degenerate"
+        return self.grey_along(self.lines[1] - 4 if lost else self.lines[2] - 12)
 
     @cached_property
     def bright_grey(self) -> float:
