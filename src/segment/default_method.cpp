@@ -6,6 +6,7 @@
 #include "scan/error.hpp"
 #include "segment/band.hpp"
 #include "segment/neighbours.hpp"
+#include "segment/slips.hpp"
 #include "segment/tracing.hpp"
 
 namespace ezmap {
@@ -126,6 +127,7 @@ std::unique_ptr<BlockJob> DefaultMethod::prepare(const ScanInfo& info,
 void DefaultMethod::finish(const ScanInfo& info, Grading& grading) const {
     require_upright_retina(grading);
     reconcile_neighbours(info, grading);
+    doubt_slipped_layers(info, grading);
 }
 
 GradedBScan ungradable_bscan(int width) {

@@ -134,4 +134,16 @@ FoundLine find_line(const LineScores& scores, const LineRules& rules) {
     return line;
 }
 
+Curve probability_above(const LineScores& scores, const Curve& limit) {
+    Curve probability(scores.columns);
+    for (int x = 0; x < scores.columns; ++x) {
+        const float* column = &scores.values[static_cast<std::size_t>(x) * scores.rows];
+        const int end = std::min(static_cast<int>(std::lround(limit[x])), scores.rows);
+        if (end < 1) continue;
+        probability[x] =
+            std::exp(peak_of(column, 0, end).log_mass - peak_of(column, 0, scores.rows).log_mass);
+    }
+    return probability;
+}
+
 }  // namespace ezmap

@@ -28,4 +28,7 @@ struct FoundLine {
 /// The continuous path with the best total score that keeps to the rules.
 FoundLine find_line(const LineScores& scores, const LineRules& rules);
 
+/// For each column, the probability that the line lies above that column's row of `limit`.
+Curve probability_above(const LineScores& scores, const Curve& limit);
+
 }  // namespace ezmap

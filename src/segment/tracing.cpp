@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "scan/doubt.hpp"
+
 namespace ezmap {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr double longest_bridged_um = 500;
 constexpr float least_bm_confidence = 0.45F;
 /// The same for the ILM in the disc, whose cup often sinks out of the band.
 constexpr float least_cup_confidence = 0.7F;
+/// A reading of the layers that is less likely than this is ruled out.
+constexpr float least_reading_probability = 0.2F;
 
 enum Answer : std::uint8_t { ez_present, ungradable, optic_disc };
 
@@ -33,6 +37,25 @@ void erase_lines_in_long_gaps(GradedBScan& bscan, double um_across) {
     }
 }
 
+/// EZ needs a nuclear layer above it.
+void require_nuclear_layer(GradedBScan& bscan, const Curve& nuclear_probability) {
+    for (std::size_t x = 0; x < bscan.ez.size(); ++x) {
+        const float nuclear = nuclear_probability[x];
+        if (bscan.ez[x] == EzState::ungradable) {
+            bscan.ez_probability[x] = 0;
+        } else if (nuclear > 1 - least_reading_probability) {
+            continue;
+        } else if (bscan.ez[x] == EzState::present && nuclear > least_reading_probability) {
+            mark_doubtful(bscan, x);
+        } else {
+            bscan.ez[x] = EzState::absent;
+            bscan.ez_probability[x] =
+                static_cast<std::uint8_t>(nuclear * static_cast<float>(bscan.ez_probability[x]));
+            bscan.line(Line::ez)[x] = absent;
+        }
+    }
+}
+
 }  // namespace
 
 Tracing::Tracing(const NetworkOutput& output, int image)
@@ -49,7 +72,12 @@ Tracing::Tracing(const NetworkOutput& output, int image)
     find(Line::prpe, {2, 1.5F, nullptr, &line(Line::bm)});
     find(Line::ez, {2, 1, nullptr, &line(Line::prpe)});
     const Curve ilm_confidence = smoothed(find(Line::ilm, {5, 0.5F, nullptr, &line(Line::ez)}), 2);
-    find(Line::dinl, {3, 0.6F, &line(Line::ilm), &line(Line::ez)});
+    const LineScores dinl_scores = output.line_scores(image, static_cast<int>(Line::dinl));
+    lines[static_cast<std::size_t>(Line::dinl)] =
+        find_line(dinl_scores, {3, 0.6F, &line(Line::ilm), &line(Line::ez)}).rows;
+    Curve lowest_dinl = line(Line::ez);
+    for (float& row : lowest_dinl) row -= static_cast<float>(least_nuclear_um / working_um_deep);
+    nuclear_probability = smoothed(probability_above(dinl_scores, lowest_dinl), 2);
 
     for (std::size_t x = 0; x < bm_confidence.size(); ++x) {
         ungradable_logit[x] =
@@ -122,6 +150,7 @@ GradedBScan graded_bscan(const Tracing& tracing, const Band& band, const Working
         }
     }
     erase_lines_in_long_gaps(bscan, grid.um_across);
+    require_nuclear_layer(bscan, resampled(tracing.nuclear_probability, width));
     return bscan;
 }
 

@@ -21,6 +21,7 @@ struct Tracing {
     Curve ez_logit;
     Curve ungradable_logit;
     Curve disc_logit;
+    Curve nuclear_probability;  ///< That there is room for a nuclear layer above the EZ line.
 };
 
 /// A better band, if the retina turned out to lie partly outside this one or far from its place.
@@ -29,6 +30,10 @@ std::optional<Band> corrected_band(const Tracing& tracing, const Band& band);
 /// The tracing in the scan's own `width` columns and rows.
 GradedBScan graded_bscan(const Tracing& tracing, const Band& band, const WorkingImage& image,
                          const WorkingGrid& grid, int width);
+
+/// Living photoreceptors have nuclei. A bright band that lies closer under dINL is the outer
+/// plexiform layer, or debris.
+inline constexpr double least_nuclear_um = 27;
 
 /// Where EZ is present its line lies at least this far above pRPE, in the scan's rows.
 inline constexpr float least_outer_segment_rows = 0.25F;

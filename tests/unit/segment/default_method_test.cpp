@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "scan/doubt.hpp"
 #include "scan/error.hpp"
 #include "segment/method.hpp"
 
@@ -53,6 +54,8 @@ struct FakeNetworks {
     std::array<Stretch, 3> locator_answers{{{0, 1}}};
     std::array<Stretch, 3> tracer_answers{{{0.25, 0.75}}};
     Stretch unseen_ilm;
+    /// Another place for dINL, two rows above the EZ line, and its log odds against the usual one.
+    float low_dinl_logit = -50;
     float locator_error_rows = 0;
     int tracer_runs = 0;
 
@@ -87,7 +90,10 @@ struct FakeNetworks {
                         const float away =
                             static_cast<float>(y) + 0.5F - centres[x] + offsets[channel / 2];
                         const bool lost = channel < 2 && unseen_ilm.logit((x + 0.5) / cells) > 0;
-                        rows.values.push_back(lost ? 0 : -away * away);
+                        const float low = away - (rows_above_bm[1] - rows_above_bm[2] - 2);
+                        const float other =
+                            !locating && channel / 2 == 1 ? low_dinl_logit - low * low : -1e4F;
+                        rows.values.push_back(lost ? 0 : std::max(-away * away, other));
                     }
                 }
             }
@@ -122,13 +128,32 @@ GradedBScan flat_bscan(std::uint8_t probability) {
     return bscan;
 }
 
-GradedBScan between_sure_neighbours(const GradedBScan& middle, double um_between) {
-    ScanInfo info = scan_info(3);
+/// No EZ, and dINL 15 µm above pRPE.
+GradedBScan bare_bscan() {
+    GradedBScan bscan = flat_bscan(0);
+    bscan.line(Line::dinl).assign(width, 190);
+    return bscan;
+}
+
+void copy_columns(const GradedBScan& from, GradedBScan& to, int first, int end) {
+    for (int x = first; x < end; ++x) {
+        to.ez[x] = from.ez[x];
+        to.ez_probability[x] = from.ez_probability[x];
+        for (const Line line : all_lines) to.line(line)[x] = from.line(line)[x];
+    }
+}
+
+std::vector<GradedBScan> finished(std::vector<GradedBScan> bscans, double um_between) {
+    ScanInfo info = scan_info(static_cast<int>(bscans.size()));
     info.um_between = um_between;
     Grading grading;
-    grading.bscans = {flat_bscan(255), middle, flat_bscan(255)};
+    grading.bscans = std::move(bscans);
     find_method("default")->finish(info, grading);
-    return grading.bscans[1];
+    return grading.bscans;
+}
+
+GradedBScan between_sure_neighbours(const GradedBScan& middle, double um_between) {
+    return finished({flat_bscan(255), middle, flat_bscan(255)}, um_between)[1];
 }
 
 }  // namespace
@@ -237,4 +262,63 @@ TEST_CASE("An inner line that strays from both neighbours is mended") {
     const GradedBScan mended = between_sure_neighbours(middle, 60);
     CHECK(mended.line(Line::dinl)[50] == 160);
     CHECK(mended.line(Line::dinl)[60] == 163);
+}
+
+TEST_CASE("Sparse B-scans mend a stray dINL too, but keep the foveal pit") {
+    GradedBScan middle = flat_bscan(255);
+    middle.line(Line::dinl)[50] = 135;
+    middle.line(Line::ilm)[90] = 148;
+    middle.line(Line::dinl)[90] = 149;
+    const GradedBScan mended = between_sure_neighbours(middle, 240);
+    CHECK(mended.line(Line::dinl)[50] == 160);
+    CHECK(mended.line(Line::ilm)[90] == 148);
+    CHECK(mended.line(Line::dinl)[90] == 149);
+}
+
+TEST_CASE("EZ needs a nuclear layer above it") {
+    FakeNetworks networks;
+    SECTION("without one, a bright band is no EZ") {
+        networks.low_dinl_logit = 5;
+        const GradedBScan bscan = networks.grade({tilted_line()}).bscans[0];
+        CHECK(std::ranges::count(bscan.ez, EzState::absent) == width);
+        CHECK(bscan.ez_probability[191] < 10);
+        CHECK(std::isnan(bscan.line(Line::ez)[191]));
+    }
+    SECTION("where both readings are possible, it is doubtful and keeps its other lines") {
+        networks.low_dinl_logit = -0.3F;
+        const GradedBScan bscan = networks.grade({tilted_line()}).bscans[0];
+        CHECK(std::ranges::count(bscan.ez, EzState::present) == 0);
+        CHECK(is_doubtful(bscan, 191));
+        CHECK(bscan.line(Line::bm)[191] == Approx(bm_row(191.5)).margin(0.1));
+        CHECK(bscan.ez[20] == EzState::absent);
+    }
+}
+
+TEST_CASE("EZ behind a leap of dINL is doubtful") {
+    GradedBScan slipped = bare_bscan();
+    SECTION("along a B-scan, until dINL comes down again") {
+        copy_columns(flat_bscan(255), slipped, 100, width);
+        const GradedBScan bscan = finished({slipped}, 120)[0];
+        CHECK(std::ranges::count(bscan.ez, EzState::present) == 0);
+        CHECK(is_doubtful(bscan, 300));
+        CHECK(bscan.ez[50] == EzState::absent);
+    }
+    SECTION("from one B-scan to the next, at any spacing") {
+        for (const double um_between : {30, 120, 240, 400}) {
+            CHECK(is_doubtful(finished({slipped, flat_bscan(255), slipped}, um_between)[1], 50));
+            CHECK(is_doubtful(finished({flat_bscan(255), slipped}, um_between)[0], 50));
+        }
+    }
+    SECTION("but not where the surface rises with it, as at a steep island's edge") {
+        slipped.line(Line::ilm).assign(width, 155);
+        copy_columns(flat_bscan(255), slipped, 100, 300);
+        CHECK(std::ranges::count(finished({slipped}, 120)[0].ez, EzState::present) == 200);
+    }
+    SECTION("nor where the nuclear layer thickens over half a millimetre") {
+        copy_columns(flat_bscan(255), slipped, 130, width);
+        for (int x = 100; x < 145; ++x) {
+            slipped.line(Line::dinl)[x] = 190 - static_cast<float>(x - 100) * 30 / 45;
+        }
+        CHECK(std::ranges::count(finished({slipped}, 120)[0].ez, EzState::present) == width - 130);
+    }
 }
