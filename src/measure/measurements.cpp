@@ -11,11 +11,14 @@
 #include "measure/maps.hpp"
 #include "measure/runs.hpp"
 #include "measure/widths.hpp"
+#include "scan/doubt.hpp"
 
 namespace ezmap {
 namespace {
 
 constexpr double much = 0.1;
+/// Hidden EZ under this share of the EZ is far less than two scans of one eye differ by.
+constexpr double negligible = 0.01;
 constexpr int enough_bscans = 5;
 
 void flag_if(Measurements& result, Flag flag, bool condition) {
@@ -85,6 +88,14 @@ HiddenEz hidden_ez(const Runs& runs, const ScanGeometry& geometry, std::optional
     return hidden;
 }
 
+bool could_matter(const HiddenEz& hidden, const Runs& runs) {
+    double hidden_ascans = 0;
+    double ez_ascans = 0;
+    for (const Run& run : hidden.runs) hidden_ascans += run.columns();
+    for (const Run& run : runs.all()) ez_ascans += run.present() ? run.columns() : 0;
+    return hidden.touches_ez && hidden_ascans > negligible * ez_ascans;
+}
+
 double area_in(EzState state, std::span<const Run> runs, const ScanGeometry& geometry) {
     double sum_mm2 = 0;
     for (const Run& run : runs) {
@@ -94,7 +105,7 @@ double area_in(EzState state, std::span<const Run> runs, const ScanGeometry& geo
 }
 
 void measure_areas(Measurements& result, const Grading& grading, const Runs& runs,
-                   const HiddenEz& hidden, const ScanGeometry& geometry) {
+                   const MapDoubt& doubt, const ScanGeometry& geometry) {
     const double area = area_in(EzState::present, runs.all(), geometry);
     result.ez_area_mm2 = area;
     if (grading.origin.kind == GradingOrigin::Kind::model && grading.origin.area_sd_share) {
@@ -110,25 +121,40 @@ void measure_areas(Measurements& result, const Grading& grading, const Runs& run
     flag_if(result, Flag::few_bscans, crossing > 0 && crossing < enough_bscans);
 
     if (result.has(Flag::device_lines)) return;
-    const AreaMargins margins = area_margins(area_doubt(grading, runs, geometry));
-    result.ez_area_low_mm2 = std::max(0.0, area - margins.below_mm2);
-    if (result.has(Flag::ez_reaches_edge)) return;
-    result.ez_area_high_mm2 =
-        area + margins.above_mm2 + area_in(EzState::ungradable, hidden.runs, geometry);
+    const Bounds interval = doubt.area_mm2(area);
+    result.ez_area_low_mm2 = interval.low;
+    if (!result.has(Flag::ez_reaches_edge)) result.ez_area_high_mm2 = interval.high;
 }
 
-void measure_widths(Measurements& result, const Runs& runs, const ScanGeometry& geometry,
+void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeometry& geometry,
                     const EdgesReached& edges, bool circle) {
-    const auto set = [&](Measurements::Value value, std::optional<Width> width) {
+    using M = Measurements;
+    const int middle = geometry.bscans() / 2;
+    const double spacing_mm = geometry.has_area() ? geometry.strip_mm(middle) : 0;
+    const auto set = [&](M::Value value, M::Value low, M::Value high, auto width_in) {
+        const std::optional<Width> width = width_in(result.map);
         if (!width) return;
         result.*value = 1000 * width->mm;
-        if (width->cut_by_edge && edges.any()) result.lower_bounds.push_back(value);
+        const bool cut = width->cut_by_edge && edges.any();
+        if (cut) result.lower_bounds.push_back(value);
+        if (result.has(Flag::device_lines)) return;
+        const auto mm_in = [&](const EzMap& map) {
+            return std::optional<Width>(width_in(map)).value_or(Width{}).mm;
+        };
+        const Bounds interval =
+            doubt.width_um(width->mm, mm_in(doubt.least), mm_in(doubt.most),
+                           width->across_bscans ? spacing_mm : geometry.column_mm(),
+                           width->across_bscans ? 0 : spacing_mm);
+        result.*low = interval.low;
+        if (!cut) result.*high = interval.high;
     };
-    set(&Measurements::ez_max_width_um, max_width(runs, geometry, edges, circle));
+    set(&M::ez_max_width_um, &M::ez_max_width_low_um, &M::ez_max_width_high_um,
+        [&](const EzMap& map) { return max_width(Runs(map), geometry, edges, circle); });
     if (!result.fovea) return;
-    set(&Measurements::ez_horizontal_um,
-        width_through(result.map, geometry, *result.fovea, {1, 0}));
-    set(&Measurements::ez_vertical_um, width_through(result.map, geometry, *result.fovea, {0, 1}));
+    set(&M::ez_horizontal_um, &M::ez_horizontal_low_um, &M::ez_horizontal_high_um,
+        [&](const EzMap& map) { return width_through(map, geometry, *result.fovea, {1, 0}); });
+    set(&M::ez_vertical_um, &M::ez_vertical_low_um, &M::ez_vertical_high_um,
+        [&](const EzMap& map) { return width_through(map, geometry, *result.fovea, {0, 1}); });
 }
 
 /// EZ that was painted, bridged or filled in has no lines; it is taken to be as thick as the rest.
@@ -162,7 +188,7 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
                       const Runs& runs, const ScanGeometry& geometry) {
     const bool circle = info.pattern == Pattern::circle;
     const HiddenEz hidden = hidden_ez(runs, geometry, result.fovea);
-    flag_if(result, Flag::ungradable_touches_ez, hidden.touches_ez);
+    flag_if(result, Flag::ungradable_touches_ez, could_matter(hidden, runs));
     const EdgesReached edges = circle ? EdgesReached{} : edges_reached(result.map, runs, geometry);
     flag_if(result, Flag::ez_reaches_edge, edges.any());
     if (result.fovea) {
@@ -171,10 +197,18 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
                 state == EzState::absent || state == EzState::excluded);
         flag_if(result, Flag::fovea_ungradable, state == EzState::ungradable);
     }
-    if (geometry.has_area()) measure_areas(result, grading, runs, hidden, geometry);
-    if (geometry.has_length()) measure_widths(result, runs, geometry, edges, circle);
+    const MapDoubt doubt(grading, result.map, runs, hidden.runs, geometry, result.fovea);
+    if (geometry.has_area()) measure_areas(result, grading, runs, doubt, geometry);
+    if (geometry.has_length()) measure_widths(result, doubt, geometry, edges, circle);
     if (info.um_deep) measure_outer_segments(result, grading, runs, geometry, *info.um_deep);
     if (result.ez_area_mm2 == 0) result.os_volume_mm3 = 0;
+    if (result.os_volume_mm3 && result.ez_area_low_mm2) {
+        const Bounds volume =
+            volume_mm3(grading, *result.ez_area_mm2,
+                       {*result.ez_area_low_mm2, result.ez_area_high_mm2}, result.os_thickness_um);
+        result.os_volume_low_mm3 = volume.low;
+        result.os_volume_high_mm3 = volume.high;
+    }
     for (const auto value : {&Measurements::ez_area_mm2, &Measurements::os_volume_mm3}) {
         if (edges.any() && result.*value) result.lower_bounds.push_back(value);
     }
@@ -226,6 +260,7 @@ std::vector<int> bscans_by_doubt(const Grading& grading, const Measurements& mea
 
     const EzMap& map = measurements.map;
     std::vector<double> doubt(map.bscans);
+    std::vector<int> doubtful_ascans(map.bscans);
     const Runs runs(map);
     for (const Run& run : runs.all()) {
         if (!run.ungradable()) doubt[run.bscan] += expected_errors(grading.bscans[run.bscan], run);
@@ -237,6 +272,7 @@ std::vector<int> bscans_by_doubt(const Grading& grading, const Measurements& mea
         for (int column = 0; column < map.width; ++column) {
             const EzState state = here[column];
             const bool odd = before[column] == after[column] && state != after[column];
+            doubtful_ascans[bscan] += is_doubtful(grading.bscans[bscan], column);
             doubt[bscan] += ungradable_weight * (state == EzState::ungradable) +
                             overruled_weight * (state != grading.bscans[bscan].ez[column]) +
                             odd_one_out_weight * odd;
@@ -244,7 +280,9 @@ std::vector<int> bscans_by_doubt(const Grading& grading, const Measurements& mea
     }
     std::vector<int> order(map.bscans);
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, [&](int bscan) { return doubt[bscan]; });
+    std::ranges::stable_sort(order, std::greater{}, [&](int bscan) {
+        return std::pair(doubtful_ascans[bscan], doubt[bscan]);
+    });
     return order;
 }
 

@@ -11,6 +11,12 @@
 
 namespace ezmap {
 
+/// A 95 % interval, without an upper end where the EZ leaves the scan.
+struct Bounds {
+    double low = 0;
+    std::optional<double> high;
+};
+
 /// docs/measurements.md defines each number. What is unknown stays empty.
 struct Measurements {
     using Value = std::optional<double> Measurements::*;
@@ -28,10 +34,18 @@ struct Measurements {
     std::optional<double> ez_area_excluded_mm2;
     std::optional<double> ungradable_area_mm2;
     std::optional<double> ez_max_width_um;
+    std::optional<double> ez_max_width_low_um;
+    std::optional<double> ez_max_width_high_um;
     std::optional<double> ez_horizontal_um;
+    std::optional<double> ez_horizontal_low_um;
+    std::optional<double> ez_horizontal_high_um;
     std::optional<double> ez_vertical_um;
+    std::optional<double> ez_vertical_low_um;
+    std::optional<double> ez_vertical_high_um;
     std::optional<double> os_thickness_um;
     std::optional<double> os_volume_mm3;
+    std::optional<double> os_volume_low_mm3;
+    std::optional<double> os_volume_high_mm3;
 
     std::vector<Flag> flags;          ///< In the enum's order.
     std::vector<Value> lower_bounds;  ///< The values that the scan's edge cuts short.
@@ -56,7 +70,8 @@ Measurements measure(const ScanInfo& info, const Grading& grading);
 /// edit should set them to 0 or 255 where the reader has decided.
 Grading copy_for_correcting(const ScanInfo& info, const Grading& grading);
 
-/// Every B-scan, those that most need a person's look first.
+/// Every B-scan, those that most need a person's look first: where the layers can be read in two
+/// ways, and then where the model is least sure.
 std::vector<int> bscans_by_doubt(const Grading& grading, const Measurements& measurements);
 
 }  // namespace ezmap

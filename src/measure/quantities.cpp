@@ -9,18 +9,35 @@ namespace {
 
 using M = Measurements;
 
+// The lower end of an interval comes before its upper end.
 constexpr auto quantities = std::to_array<Quantity>({
     {"ez_area_mm2", "EZ area", "mm²", 2, &M::ez_area_mm2},
-    {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, &M::ez_area_low_mm2},
-    {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, &M::ez_area_high_mm2},
+    {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, &M::ez_area_low_mm2, "ez_area_mm2"},
+    {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, &M::ez_area_high_mm2, "ez_area_mm2"},
     {"ez_area_sd_mm2", "SD between models", "mm²", 2, &M::ez_area_sd_mm2},
     {"ez_area_excluded_mm2", "Excluded by clean-up", "mm²", 2, &M::ez_area_excluded_mm2},
     {"ungradable_area_mm2", "Ungradable", "mm²", 2, &M::ungradable_area_mm2},
     {"ez_max_width_um", "Maximum width", "µm", 0, &M::ez_max_width_um},
+    {"ez_max_width_low_um", "Maximum width, lower bound", "µm", 0, &M::ez_max_width_low_um,
+     "ez_max_width_um"},
+    {"ez_max_width_high_um", "Maximum width, upper bound", "µm", 0, &M::ez_max_width_high_um,
+     "ez_max_width_um"},
     {"ez_horizontal_um", "Horizontal width", "µm", 0, &M::ez_horizontal_um},
+    {"ez_horizontal_low_um", "Horizontal width, lower bound", "µm", 0, &M::ez_horizontal_low_um,
+     "ez_horizontal_um"},
+    {"ez_horizontal_high_um", "Horizontal width, upper bound", "µm", 0, &M::ez_horizontal_high_um,
+     "ez_horizontal_um"},
     {"ez_vertical_um", "Vertical width", "µm", 0, &M::ez_vertical_um},
+    {"ez_vertical_low_um", "Vertical width, lower bound", "µm", 0, &M::ez_vertical_low_um,
+     "ez_vertical_um"},
+    {"ez_vertical_high_um", "Vertical width, upper bound", "µm", 0, &M::ez_vertical_high_um,
+     "ez_vertical_um"},
     {"os_thickness_um", "Outer-segment thickness", "µm", 1, &M::os_thickness_um},
     {"os_volume_mm3", "Outer-segment volume", "mm³", 3, &M::os_volume_mm3},
+    {"os_volume_low_mm3", "Outer-segment volume, lower bound", "mm³", 3, &M::os_volume_low_mm3,
+     "os_volume_mm3"},
+    {"os_volume_high_mm3", "Outer-segment volume, upper bound", "mm³", 3, &M::os_volume_high_mm3,
+     "os_volume_mm3"},
 });
 
 /// More decimals where the usual ones would show a small island as 0.
@@ -55,11 +72,19 @@ std::string value_text(const Quantity& quantity, const Measurements& measurement
                        quantity.unit);
 }
 
-std::string area_interval_text(const Measurements& measurements) {
-    if (!measurements.ez_area_low_mm2) return "";
-    const std::string low = number_text(*measurements.ez_area_low_mm2, 2);
-    if (!measurements.ez_area_high_mm2) return fmt::format("at least {} mm²", low);
-    return fmt::format("{}–{} mm²", low, number_text(*measurements.ez_area_high_mm2, 2));
+std::optional<Bounds> interval_of(const Quantity& quantity, const Measurements& measurements) {
+    const auto low = std::ranges::find(quantities, quantity.key, &Quantity::bound_of);
+    if (low == quantities.end() || !(measurements.*low->value)) return std::nullopt;
+    return Bounds{*(measurements.*low->value), measurements.*std::next(low)->value};
+}
+
+std::string interval_text(const Quantity& quantity, const Measurements& measurements) {
+    const std::optional<Bounds> interval = interval_of(quantity, measurements);
+    if (!interval) return "";
+    const std::string low = number_text(interval->low, quantity.decimals);
+    if (!interval->high) return fmt::format("at least {} {}", low, quantity.unit);
+    return fmt::format("{}–{} {}", low, number_text(*interval->high, quantity.decimals),
+                       quantity.unit);
 }
 
 std::string visit_text(const ScanInfo& info) {
@@ -122,12 +147,12 @@ std::vector<ResultLine> result_lines(const Measurements& measurements) {
                quantity.value == &M::ungradable_area_mm2;
     };
     for (const Quantity& quantity : quantities) {
-        const bool bound =
-            quantity.value == &M::ez_area_low_mm2 || quantity.value == &M::ez_area_high_mm2;
-        if (!(measurements.*quantity.value) || bound || is_aside(quantity)) continue;
-        const bool has_interval =
-            quantity.value == &M::ez_area_mm2 && measurements.ez_area_high_mm2;
-        add(quantity, has_interval ? fmt::format(" ({})", area_interval_text(measurements)) : "");
+        if (!(measurements.*quantity.value) || !quantity.bound_of.empty() || is_aside(quantity)) {
+            continue;
+        }
+        const std::optional<Bounds> interval = interval_of(quantity, measurements);
+        const bool closed = interval && interval->high;
+        add(quantity, closed ? fmt::format(" ({})", interval_text(quantity, measurements)) : "");
     }
     for (const Quantity& quantity : quantities) {
         if (is_aside(quantity) && measurements.*quantity.value > 0) add(quantity, "");

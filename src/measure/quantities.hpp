@@ -19,6 +19,8 @@ struct Quantity {
     std::string_view unit;
     int decimals = 0;
     Measurements::Value value = nullptr;
+    /// For an end of an interval, the key of the quantity that it is shown with.
+    std::string_view bound_of;
 };
 
 std::span<const Quantity> all_quantities();
@@ -29,8 +31,10 @@ const Quantity* find_quantity(std::string_view key);
 /// As in "24.63 mm²" or "≥ 51.20 mm²"; "–" if it is unknown.
 std::string value_text(const Quantity& quantity, const Measurements& measurements);
 
+std::optional<Bounds> interval_of(const Quantity& quantity, const Measurements& measurements);
+
 /// As in "23.90–25.41 mm²" or "at least 50.11 mm²"; empty without an interval.
-std::string area_interval_text(const Measurements& measurements);
+std::string interval_text(const Quantity& quantity, const Measurements& measurements);
 
 /// As in "Left eye (OS), 2009-07-20".
 std::string visit_text(const ScanInfo& info);
@@ -51,10 +55,10 @@ std::string model_text(const GradingOrigin& origin);
 struct ResultLine {
     std::string_view key;
     std::string_view label;
-    std::string text;  ///< The area's includes its interval.
+    std::string text;  ///< With its interval, if that has both ends.
 };
 
-/// The known results, without the interval's own keys and without an excluded or ungradable area
+/// The known results, without the intervals' own keys and without an excluded or ungradable area
 /// of zero.
 std::vector<ResultLine> result_lines(const Measurements& measurements);
 

@@ -169,10 +169,12 @@ std::optional<Width> width_through(const EzMap& map, const ScanGeometry& geometr
         return foveal_run(along_bscan(map, geometry, fovea));
     }
     if (!geometry.has_area()) return std::nullopt;
-    if (std::abs(dot({-along.y, along.x}, direction)) > cos_10_degrees) {
-        return foveal_run(across_bscans(map, geometry, fovea));
-    }
-    return foveal_run(oblique(map, geometry, fovea, direction));
+    std::optional<Width> width =
+        foveal_run(std::abs(dot({-along.y, along.x}, direction)) > cos_10_degrees
+                       ? across_bscans(map, geometry, fovea)
+                       : oblique(map, geometry, fovea, direction));
+    if (width) width->across_bscans = true;
+    return width;
 }
 
 }  // namespace ezmap

@@ -11,6 +11,7 @@ namespace ezmap {
 struct Width {
     double mm = 0;
     bool cut_by_edge = false;
+    bool across_bscans = false;  ///< Then it is known only to their spacing.
 };
 
 /// The longest run in any one B-scan. A circle scan's runs may pass through its start. The edge

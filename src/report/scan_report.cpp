@@ -47,14 +47,9 @@ std::string results_table(const Measurements& measurements, const Grading& gradi
                                           : "95 % interval";
     std::string rows;
     for (const Quantity& quantity : all_quantities()) {
-        if (!(measurements.*quantity.value) || quantity.value == &Measurements::ez_area_high_mm2) {
-            continue;
-        }
-        if (quantity.value == &Measurements::ez_area_low_mm2) {
-            rows += row(interval, area_interval_text(measurements), "number");
-        } else {
-            rows += row(quantity.label, value_text(quantity, measurements), "number");
-        }
+        if (!(measurements.*quantity.value) || !quantity.bound_of.empty()) continue;
+        rows += row(quantity.label, value_text(quantity, measurements), "number");
+        rows += row(interval, interval_text(quantity, measurements), "number");
     }
     if (rows.empty()) return "<p>Nothing could be measured.</p>\n";
     return "<table class=\"results\">\n" + rows + "</table>\n";

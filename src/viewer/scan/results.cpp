@@ -29,8 +29,9 @@ void draw_without_result(Workspace& workspace) {
 void draw_area(const Measurements& measured) {
     ui::muted("EZ area");
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.25F));
-    ui::text(value_text(*find_quantity("ez_area_mm2"), measured), 0, ui::fonts().large);
-    const std::string interval = area_interval_text(measured);
+    const Quantity& area = *find_quantity("ez_area_mm2");
+    ui::text(value_text(area, measured), 0, ui::fonts().large);
+    const std::string interval = interval_text(area, measured);
     if (interval.empty()) return;
     ImGui::SameLine(0, ui::em(0.75F));
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui::em(0.8F));

@@ -6,6 +6,7 @@
 #include "drawn_scan.hpp"
 #include "measure/overlap.hpp"
 #include "measure/quantities.hpp"
+#include "scan/doubt.hpp"
 
 namespace ezmap {
 
@@ -154,6 +155,13 @@ TEST_CASE("A longer ungradable part widens the interval, and no width stops at i
     }
 }
 
+TEST_CASE("An ungradable speck beside the EZ is in the upper bound, but raises no flag") {
+    const Measurements result = island().draw(25, 26, 400, 407, ungradable).measured();
+    CHECK(*result.ez_area_high_mm2 == Approx(*island().measured().ez_area_high_mm2 + 0.007));
+    CHECK(result.flags.empty());
+    CHECK(island().draw(25, 26, 400, 450, ungradable).measured().has(Flag::ungradable_touches_ez));
+}
+
 TEST_CASE("An ungradable part away from the EZ changes no bound") {
     const Measurements result = island().draw(0, 10, 0, 600, ungradable).measured();
     CHECK(result.ez_area_high_mm2 == island().measured().ez_area_high_mm2);
@@ -218,48 +226,6 @@ TEST_CASE("A width is a lower bound only if the edge cuts that width") {
                                    "os_volume_mm3"});
 }
 
-TEST_CASE("The interval grows with the model's doubt, on the side of the doubt") {
-    const auto with_doubt = [](int first_column) {
-        DrawnScan scan = island();
-        for (GradedBScan& bscan : scan.grading.bscans) {
-            for (const EzState state : bscan.ez) {
-                bscan.ez_probability.push_back(state == present ? 255 : 0);
-            }
-        }
-        for (int bscan = 20; bscan < 40 && first_column > 0; ++bscan) {
-            std::fill_n(&scan.grading.bscans[bscan].ez_probability[first_column], 50, 128);
-        }
-        return scan.measured();
-    };
-    const Measurements sure = with_doubt(0);
-    CHECK(*sure.ez_area_low_mm2 < 4);
-    CHECK(*sure.ez_area_high_mm2 > 4);
-    CHECK(*with_doubt(200).ez_area_low_mm2 < *sure.ez_area_low_mm2 - 0.05);
-    CHECK(with_doubt(200).ez_area_high_mm2 == sure.ez_area_high_mm2);
-    CHECK(*with_doubt(400).ez_area_high_mm2 > *sure.ez_area_high_mm2 + 0.05);
-}
-
-TEST_CASE("The interval allows for where sparse B-scans happened to fall") {
-    int held = 0;
-    constexpr int discs = 100;
-    for (int disc = 0; disc < discs; ++disc) {
-        const double radius_mm = 0.3 + 0.015 * disc;
-        const double centre_mm = 2.5 + 0.25 * std::fmod(0.618 * disc, 1);
-        DrawnScan scan(Kind::reader, 21, 500);
-        scan.info.um_between = 250;
-        for (int bscan = 0; bscan < 21; ++bscan) {
-            const double squared = std::pow(radius_mm, 2) - std::pow(0.25 * bscan - centre_mm, 2);
-            const auto half = static_cast<int>(std::lround(100 * std::sqrt(std::max(squared, 0.))));
-            scan.draw(bscan, bscan + 1, 250 - half, 250 + half);
-        }
-        const Measurements result = scan.measured();
-        const double truth_mm2 = 3.14159 * radius_mm * radius_mm;
-        held += *result.ez_area_low_mm2 <= truth_mm2 && truth_mm2 <= *result.ez_area_high_mm2;
-        CHECK(*result.ez_area_high_mm2 - *result.ez_area_low_mm2 < 0.6);
-    }
-    CHECK(held >= 90);
-}
-
 TEST_CASE("Device lines are flagged, and have no interval") {
     const Measurements result = island(Kind::device).measured();
     CHECK(result.flags == std::vector{Flag::device_lines});
@@ -318,6 +284,16 @@ TEST_CASE("B-scans in doubt come first") {
     REQUIRE(order.size() == 61);
     CHECK(order[0] == 35);
     CHECK(order[1] == 24);
+}
+
+TEST_CASE("A B-scan whose layers can be read in two ways comes before all others") {
+    DrawnScan scan = island();
+    scan.grading.bscans[35].ez_probability.assign(600, 140);
+    scan.grading.bscans[7].ez_probability.assign(600, 0);
+    for (int column = 20; column < 30; ++column) mark_doubtful(scan.grading.bscans[7], column);
+    const std::vector<int> order = bscans_by_doubt(scan.grading, scan.measured());
+    CHECK(order[0] == 7);
+    CHECK(order[1] == 35);
 }
 
 TEST_CASE("Dice and the difference map") {

@@ -113,7 +113,7 @@ TEST_CASE("The report says what was measured, how, and by whom") {
     for (const std::string& part : std::vector<std::string>{
              "P-7 (simulated)", "Right eye (OD), 2024-01-15",
              value_text(*find_quantity("ez_area_mm2"), eye.measurements),
-             area_interval_text(eye.measurements), "(spacing only)",
+             interval_text(*find_quantity("ez_area_mm2"), eye.measurements), "(spacing only)",
              "computed: axial length 24.03 mm", "default method, corrected by a reader",
              "net 0a1b2c", "A. Reader, 2023-11-14 22:13 UTC", "B. Senior", "inner nasal",
              "B-scan 13 of 25, through the fovea", "not a medical device", EZMAP_VERSION}) {
