@@ -81,8 +81,8 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
     span_um = log_uniform(rng, 700, 4500)
     nuclei = smoothstep((inside_um + span_um * rng.uniform(0.25, 1)) / span_um)
     remodelled = rng.random() < 0.45
-    remnant = max(rng.uniform(-0.15, 0.18 if remodelled else 0.45), 0)
-    remnant *= 1 + 0.5 * wander(rng, x, 500)
+    most_left = 0.18 if remodelled else 0.45
+    remnant = max(rng.uniform(-0.15, most_left), 0) * (1 + 0.5 * wander(rng, x, 500))
     thickness[Layer.ONL] *= (remnant + (1 - remnant) * nuclei) * rng.uniform(0.5, 1.1)
     if rng.random() < 0.85:
         _absorb_steps(strip, Layer.ONL, rng.uniform(80, 300))

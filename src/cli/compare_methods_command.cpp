@@ -8,6 +8,7 @@
 #include "cli/disk.hpp"
 #include "cli/parallel.hpp"
 #include "cli/validation/evidence.hpp"
+#include "cli/validation/inherited_disease.hpp"
 #include "measure/measurements.hpp"
 #include "measure/overlap.hpp"
 #include "segment/model_identity.hpp"
@@ -74,14 +75,14 @@ class CompareMethodsCommand final : public Command {
 public:
     [[nodiscard]] CommandHelp help() const override {
         return {"compare-methods",
-                "Recompute the table in docs/methods.md",
+                "Recompute the tables in docs/methods.md",
                 {"ezmap compare-methods --data DATA --held-out build/training/held-out-test"},
                 true};
     }
 
     std::vector<Option> options() override {
         return {
-            {"--data", "DIR", "The folder that holds rp-volume", &data_},
+            {"--data", "DIR", "The folder that holds the real scans", &data_},
             {"--held-out", "DIR", "Simulated eyes from ./run train", &held_out_},
             {"--every", "N", "Take every Nth of those", &every_, false, {}, Option::Range{1, 80}},
             {"--method", "NAME", "Only this one; may be repeated", &methods_, false,
@@ -96,10 +97,26 @@ public:
             "|---|---|---|---|---|---|---|\n");
         if (!data_.empty()) print_rows("Real", {read_rp_volume(data_)});
         if (!held_out_.empty()) print_rows("Simulated", read_held_out_rp_eyes(held_out_, every_));
+        if (!data_.empty()) print_ez_errors(read_inherited_disease(data_));
         return exit_done;
     }
 
 private:
+    void print_ez_errors(const std::vector<LayeredEye>& eyes) const {
+        print("\n| Eye | Method | EZ area, mm² | False EZ | Missed EZ |\n|---|---|---|---|---|\n");
+        for (const LayeredEye& eye : eyes) {
+            for (const std::string& name : methods_.empty() ? method_names() : methods_) {
+                const Segmenter segmenter(*find_method(name));
+                const Measurements ours =
+                    measure(eye.scan.info, Evidence(segmenter, false).grade(eye.scan));
+                const EzErrors errors = ez_errors(ours.map, eye);
+                print(fmt::format("| {} | `{}` | {:.2f} | {:.2f} | {:.2f} |\n",
+                                  eye.scan.info.source, name, ours.ez_area_mm2.value_or(0),
+                                  errors.false_mm2, errors.missed_mm2));
+            }
+        }
+    }
+
     void print_rows(std::string_view title, const std::vector<KnownEye>& eyes) const {
         for (const std::string& name : methods_.empty() ? method_names() : methods_) {
             const Segmenter segmenter(*find_method(name));

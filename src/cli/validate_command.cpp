@@ -8,7 +8,7 @@
 namespace ezmap {
 namespace {
 
-constexpr std::array all_parts{"rp-volume", "clinic", "held-out", "synthetic"};
+constexpr std::array all_parts{"inherited-disease", "rp-volume", "clinic", "held-out", "synthetic"};
 
 class ValidateCommand final : public Command {
 public:
@@ -21,11 +21,11 @@ public:
     }
 
     std::vector<Option> options() override {
-        return {{"--data", "DIR", "The folder that holds rp-volume and clinic-bscans", &data_},
+        return {{"--data", "DIR", "The folder that holds the real scans", &data_},
                 {"--held-out", "DIR", "Simulated eyes from ./run train", &held_out_},
                 {"--split",
                  "NAME",
-                 "Make choices on tune, which leaves rp-volume out; report test",
+                 "Make choices on tune, which leaves the real RP eyes out; report test",
                  &split_,
                  false,
                  {"tune", "test"}},
@@ -49,6 +49,7 @@ public:
         const std::string models = models_.empty() ? installed_path("models") : models_;
         const Segmenter segmenter(*find_method("default"), models);
         Evidence evidence(segmenter, json_);
+        if (wants("inherited-disease")) validate_on_inherited_disease(data_, evidence);
         if (wants("rp-volume")) validate_on_rp_volume(data_, models, evidence);
         if (wants("clinic")) validate_on_clinic_scans(data_, split_, evidence);
         if (wants("held-out")) validate_on_held_out_eyes(held_out_, evidence);
@@ -61,7 +62,7 @@ private:
     [[nodiscard]] const char* unmet_need(std::string_view part) const {
         if (part == "synthetic") return nullptr;
         if (part == "held-out") return held_out_.empty() ? "--held-out" : nullptr;
-        if (part == "rp-volume" && split_ != "test") return "--split test";
+        if (part != "clinic" && split_ != "test") return "--split test";
         return data_.empty() ? "--data" : nullptr;
     }
 

@@ -17,6 +17,21 @@ LoadedScan load_scan(const ScanReader& reader) {
     return scan;
 }
 
+LoadedScan altered(LoadedScan scan, const std::function<Image(const Image&)>& change) {
+    for (BScan& bscan : scan.bscans) bscan = {change(bscan.image), {}};
+    const Image& image = scan.bscans.front().image;
+    *scan.info.um_across *= static_cast<double>(scan.info.width) / image.width;
+    *scan.info.um_deep *= static_cast<double>(scan.info.height) / image.height;
+    scan.info.width = image.width;
+    scan.info.height = image.height;
+    return scan;
+}
+
+bool interval_holds(const Quantity& quantity, const Measurements& ours, double truth) {
+    const std::optional<Bounds> interval = interval_of(quantity, ours);
+    return interval && interval->low <= truth && truth <= interval->high.value_or(truth);
+}
+
 void LineErrors::add(const Grading& found, const Grading& truth, double um_deep) {
     for (std::size_t i = 0; i < found.bscans.size(); ++i) {
         const GradedBScan& expected = truth.bscans[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <mutex>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "cli/segmenter.hpp"
 #include "formats/catalog.hpp"
+#include "measure/quantities.hpp"
 
 namespace ezmap {
 
@@ -17,6 +19,14 @@ struct LoadedScan {
 };
 
 LoadedScan load_scan(const ScanReader& reader);
+
+/// With every image changed. If their size changes, so does the scale.
+LoadedScan altered(LoadedScan scan, const std::function<Image(const Image&)>& change);
+
+/// Beside the area.
+inline constexpr std::array keys_with_intervals{"ez_max_width_um", "ez_horizontal_um",
+                                                "ez_vertical_um", "os_volume_mm3"};
+bool interval_holds(const Quantity& quantity, const Measurements& ours, double truth);
 
 struct KnownEye {
     LoadedScan scan;
@@ -84,6 +94,7 @@ private:
 /// Each of these adds its sections. `split` is "tune" or "test".
 void validate_on_rp_volume(const std::string& data_folder, const std::string& models_folder,
                            Evidence& evidence);
+void validate_on_inherited_disease(const std::string& data_folder, Evidence& evidence);
 void validate_on_clinic_scans(const std::string& data_folder, std::string_view split,
                               Evidence& evidence);
 void validate_on_held_out_eyes(const std::string& folder, Evidence& evidence);

@@ -27,23 +27,20 @@ std::vector<Alteration> alterations() {
         {"tilted 1 in 8", [](const Image& image) { return tilted(image, 1.0 / 8); }},
         {"with noise (SD 0.05)", [](const Image& image) { return with_noise(image, 0.05, 1); }},
         {"with white wedges", with_white_wedges}};
-    for (const auto& size :
-         {std::pair{512, 496}, {1024, 496}, {1536, 496}, {768, 984}, {768, 320}}) {
+    // The last five have 2, 5, 6, 8 and 10.9 µm a row.
+    for (const auto& size : {std::pair{512, 496},
+                             {1024, 496},
+                             {1536, 496},
+                             {768, 984},
+                             {768, 384},
+                             {768, 320},
+                             {768, 240},
+                             {768, 176}}) {
         all.push_back(
             {fmt::format("resampled to {} x {}", size.first, size.second),
              [size](const Image& image) { return resized(image, size.first, size.second); }});
     }
     return all;
-}
-
-LoadedScan altered(LoadedScan scan, const Alteration& alteration) {
-    for (BScan& bscan : scan.bscans) bscan = {alteration.apply(bscan.image), {}};
-    const Image& image = scan.bscans.front().image;
-    *scan.info.um_across *= static_cast<double>(scan.info.width) / image.width;
-    *scan.info.um_deep *= static_cast<double>(scan.info.height) / image.height;
-    scan.info.width = image.width;
-    scan.info.height = image.height;
-    return scan;
 }
 
 /// Counts the pixels that the networks are really given, so that a band's second pass counts too.
@@ -89,6 +86,14 @@ void validate_on_rp_volume(const std::string& data_folder, const std::string& mo
     evidence.add_figure("its interval's lower end", ours.ez_area_low_mm2.value(), "mm²");
     if (ours.ez_area_high_mm2) evidence.add_figure("its upper end", *ours.ez_area_high_mm2, "mm²");
     evidence.add_figure("the expert's area", expert.ez_area_mm2.value(), "mm²");
+    for (const char* key : keys_with_intervals) {
+        const Quantity& quantity = *find_quantity(key);
+        const double expected = (expert.*quantity.value).value();
+        evidence.add_figure(fmt::format("{}, against the expert's", quantity.label),
+                            100 * ((ours.*quantity.value).value_or(0) / expected - 1), "%");
+        evidence.add_figure(fmt::format("{}: interval holds the expert's", quantity.label),
+                            interval_holds(quantity, ours, expected) ? 100 : 0, "%");
+    }
     LineErrors errors;
     errors.add(found, truth, scan.info.um_deep.value());
     evidence.add_line_errors(errors);
@@ -103,7 +108,7 @@ void validate_on_rp_volume(const std::string& data_folder, const std::string& mo
     const std::vector<Alteration> all = alterations();
     std::vector<double> areas_mm2(all.size());
     parallel_for(all.size(), [&](std::size_t i) {
-        const LoadedScan other = altered(scan, all[i]);
+        const LoadedScan other = altered(scan, all[i].apply);
         areas_mm2[i] = measure(other.info, evidence.grade(other)).ez_area_mm2.value_or(0);
     });
     for (std::size_t i = 0; i < all.size(); ++i) {

@@ -21,11 +21,15 @@
 namespace ezmap {
 namespace {
 
+constexpr double any_size_mm2 = 1e9;
+
 struct Score {
     Measured areas_mm2;
     double dice = 0;
     bool interval_holds = false;
     double fovea_error_um = 0;
+    double interval_share = 0;  ///< The interval's length, as a share of the true area.
+    std::array<bool, keys_with_intervals.size()> other_intervals_hold{};
 };
 
 struct Scores {
@@ -45,11 +49,19 @@ Scores score_eyes(std::size_t count, const std::function<KnownEye(std::size_t)>&
         const ScanGeometry geometry(info);
         const Point fovea_error_mm = geometry.position_mm(ours.fovea.value()) -
                                      geometry.position_mm(eye.truth.fovea.value());
-        scores.eyes[i] = {{ours.ez_area_mm2.value_or(0), eye.area_mm2, {}},
-                          dice(ours.map, measure(info, eye.truth).map).value_or(1),
-                          ours.ez_area_low_mm2 && *ours.ez_area_low_mm2 <= eye.area_mm2 &&
-                              eye.area_mm2 <= ours.ez_area_high_mm2.value_or(eye.area_mm2),
-                          1000 * length(fovea_error_mm)};
+        const Measurements truth = measure(info, eye.truth);
+        Score& score = scores.eyes[i];
+        score = {{ours.ez_area_mm2.value_or(0), eye.area_mm2, {}},
+                 dice(ours.map, truth.map).value_or(1),
+                 interval_holds(*find_quantity("ez_area_mm2"), ours, eye.area_mm2),
+                 1000 * length(fovea_error_mm),
+                 (ours.ez_area_high_mm2.value_or(any_size_mm2) - ours.ez_area_low_mm2.value_or(0)) /
+                     eye.area_mm2};
+        for (std::size_t k = 0; k < keys_with_intervals.size(); ++k) {
+            const Quantity& quantity = *find_quantity(keys_with_intervals[k]);
+            score.other_intervals_hold[k] =
+                interval_holds(quantity, ours, (truth.*quantity.value).value_or(0));
+        }
         evidence.add_worst_bscan(eye.scan, found, eye.truth);
         const std::scoped_lock lock(mutex);
         scores.line_errors.add(found, eye.truth, info.um_deep.value());
@@ -63,12 +75,14 @@ void add_area_figures(const std::vector<Score>& all, std::string_view group, dou
     double dice_sum = 0;
     double true_sum_mm2 = 0;
     double held = 0;
+    std::vector<double> interval_shares;
     for (const Score& score : all) {
         if (score.areas_mm2.b < from_mm2 || score.areas_mm2.b >= below_mm2) continue;
         areas.push_back(score.areas_mm2);
         dice_sum += score.dice;
         true_sum_mm2 += score.areas_mm2.b;
         held += score.interval_holds ? 1 : 0;
+        interval_shares.push_back(score.interval_share);
     }
     const std::optional<Differences> differences = analyse_differences(areas);
     if (!differences) return;
@@ -81,9 +95,9 @@ void add_area_figures(const std::vector<Score>& all, std::string_view group, dou
     add("bias", 100 * differences->bias.value * n / true_sum_mm2, "%");
     add("CoR", differences->cor, "mm²");
     add("interval holds the truth", 100 * held / n, "%");
+    std::ranges::sort(interval_shares);
+    add("median length of the interval", 100 * interval_shares[interval_shares.size() / 2], "%");
 }
-
-constexpr double any_size_mm2 = 1e9;
 
 void add_fovea_errors(std::vector<Score> eyes, const Evidence& evidence) {
     std::ranges::sort(eyes, {}, &Score::fovea_error_um);
@@ -97,6 +111,14 @@ void add_size_groups(const Scores& scores, const Evidence& evidence) {
     add_area_figures(scores.eyes, "1 to 7 mm²", 1, 7, evidence);
     add_area_figures(scores.eyes, "7 to 30 mm²", 7, 30, evidence);
     add_area_figures(scores.eyes, "30 mm² and over", 30, any_size_mm2, evidence);
+    for (std::size_t k = 0; k < keys_with_intervals.size(); ++k) {
+        const auto held = std::ranges::count_if(
+            scores.eyes, [k](const Score& score) { return score.other_intervals_hold[k]; });
+        evidence.add_figure(
+            fmt::format("{}: interval holds the truth",
+                        find_quantity(keys_with_intervals[k])->label),
+            100.0 * static_cast<double>(held) / static_cast<double>(scores.eyes.size()), "%");
+    }
     evidence.add_figure("mean line error", scores.line_errors.mean_um(), "µm");
     add_fovea_errors(scores.eyes, evidence);
 }
