@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "scan/doubt.hpp"
+
 namespace ezmap {
 namespace {
 
@@ -46,7 +48,7 @@ ValueMap ez_probability_map(const Grading& grading) {
     for (int bscan = 0; bscan < map.bscans; ++bscan) {
         const GradedBScan& graded = grading.bscans[bscan];
         for (std::size_t column = 0; column < graded.ez_probability.size(); ++column) {
-            if (graded.ez[column] == EzState::ungradable) continue;
+            if (graded.ez[column] == EzState::ungradable && !is_doubtful(graded, column)) continue;
             map.row(bscan)[column] = graded.ez_probability[column] / 255.0F;
         }
     }

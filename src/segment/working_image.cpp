@@ -14,6 +14,8 @@ namespace {
 
 constexpr double most_mm_across = 40;
 constexpr double most_mm_deep = 16;
+/// The networks learned from no coarser rows, in which the EZ merges with the RPE.
+constexpr double most_um_deep = 12;
 constexpr float brightest_value = 1.25F;
 
 /// Heidelberg's 30 degree scans have 768 or 1536 A-scans; most other scans span 6 mm.
@@ -56,6 +58,12 @@ WorkingGrid::WorkingGrid(const ScanInfo& info)
             "At this scale a B-scan would be {:.1f} mm wide and {:.1f} mm deep, and EZMap takes up "
             "to {} by {} mm. Check the scale.",
             mm_across, mm_deep, most_mm_across, most_mm_deep));
+    }
+    if (info.um_deep > most_um_deep) {
+        throw InputError(fmt::format(
+            "At {:.1f} µm a row the EZ cannot be told from the RPE, and EZMap takes up to {} µm. "
+            "Check the scale, or export the B-scans at their full size.",
+            *info.um_deep, most_um_deep));
     }
     const double exact_columns = mm_across * 1000 / working_um_across;
     columns = nearest_multiple(exact_columns, 16);

@@ -239,6 +239,16 @@ TEST_CASE("A scan without an upright retina is refused with the cause") {
     CHECK_THROWS_WITH(networks.grade({tilted_line()}), ContainsSubstring("upside down"));
 }
 
+TEST_CASE("Rows too coarse to show the EZ are refused with the cause") {
+    const std::vector<BScan> block{tilted_line()};
+    ScanInfo info = scan_info(1);
+    info.um_deep = 11.6;
+    CHECK(find_method("default")->prepare(info, block)->pending());
+    info.um_deep = 12.5;
+    CHECK_THROWS_WITH(find_method("default")->prepare(info, block),
+                      ContainsSubstring("12.5 µm a row"));
+}
+
 TEST_CASE("A network's broken output is an error, never a measurement") {
     const std::vector<BScan> block{tilted_line()};
     const auto job = find_method("default")->prepare(scan_info(1), block);
