@@ -18,7 +18,7 @@ include(cmake/codecs.cmake)
 include(cmake/tables.cmake)
 
 # Each folder links only those before it.
-set(EZMAP_CORE scan formats segment measure methods stats simulate study intake report queue)
+set(EZMAP_CORE scan formats segment measure methods stats simulate study intake report queue session)
 if(EMSCRIPTEN)
   set(EZMAP_HOSTS viewer worker)
 else()

@@ -49,8 +49,9 @@ void add_results(json& values, const ScanView& scan) {
     for (const Quantity& quantity : all_quantities()) {
         const auto value = quantity.of(measured);
         if (!value) continue;
-        values.push_back(number(quantity.key, *value,
-                                fmt::format("{}: {}", quantity.label, value_text(quantity, measured))));
+        values.push_back(
+            number(quantity.key, *value,
+                   fmt::format("{}: {}", quantity.label, value_text(quantity, measured))));
     }
     const bool counts = scan.shows_record();
     values.push_back(
@@ -124,7 +125,8 @@ std::string page_text(const Session& session) {
         {"privacy", line(runtime.privacy_text(), {{"locked", json(runtime.locked()).dump()}})},
         {"findings", findings_of(screen)}};
     for (const char* list : {"values", "flags", "notices", "scans"}) page[list] = json::array();
-    for (const Offer& offer : session.autosaving.offers()) page["grading"].push_back(line(offer.text));
+    for (const Offer& offer : session.autosaving.offers())
+        page["grading"].push_back(line(offer.text));
     if (scan && scan->whole) {
         page["values"] = values_of(*scan);
         page["flags"] = flags_of(*scan);

@@ -30,7 +30,8 @@ struct ListedGrading {
 };
 
 /// A scan as this person may see it. For a masked reader that is its images and their own lines and
-/// map: no identity, file name, date, number, flag or other grading. It lasts until the next command.
+/// map: no identity, file name, date, number, flag or other grading. It lasts until the next
+/// command.
 struct ScanView {
     ScanId id{};
     ScanInfo info;
@@ -50,7 +51,9 @@ struct ScanView {
     std::shared_ptr<const Measurements> without_numbers;  ///< What `shown` then points to.
 
     [[nodiscard]] const Measurements* measured() const { return shown ? shown->measured : nullptr; }
-    [[nodiscard]] bool shows_record() const { return whole && shown && shown->id == whole->of_record; }
+    [[nodiscard]] bool shows_record() const {
+        return whole && shown && shown->id == whole->of_record;
+    }
 };
 
 /// With that grading shown, if the scan has it.

@@ -44,7 +44,7 @@ bool Session::advance() {
     list.advance(budget);
     if (workspace.screen == Screen::cohort) cohort.advance();
     dispatch();
-    return budget.ran_out() ;
+    return budget.ran_out();
 }
 
 const Study& Session::study() const { return workspace_->visible(); }

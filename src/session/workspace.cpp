@@ -19,7 +19,9 @@ Workspace::Workspace(Host& its_host)
 
 const StudyScan& Workspace::visible_scan() const {
     const StudyScan* found = visible().find(selected);
-    if (!found) throw InputError(masked() ? "Leave the worklist or the practice first." : "Open a scan first.");
+    if (!found)
+        throw InputError(masked() ? "Leave the worklist or the practice first."
+                                  : "Open a scan first.");
     return *found;
 }
 
@@ -122,20 +124,21 @@ void Workspace::notify_of_disputes() {
 }
 
 void Workspace::refuse(const std::string& text) {
-std::erase_if(notices, [&](const Notice& each) { return each.source.empty() && each.text == text; });
-notices.insert(notices.begin(), {.error = true, .text = text});
+    std::erase_if(notices,
+                  [&](const Notice& each) { return each.source.empty() && each.text == text; });
+    notices.insert(notices.begin(), {.error = true, .text = text});
 }
 
 bool Workspace::attempt(const std::function<void()>& act) {
-try {
-act();
-return true;
-} catch (const InputError& error) {
-refuse(error.what());
-} catch (const std::bad_alloc&) {
-refuse("That needs more memory than this browser allows.");
-}
-return false;
+    try {
+        act();
+        return true;
+    } catch (const InputError& error) {
+        refuse(error.what());
+    } catch (const std::bad_alloc&) {
+        refuse("That needs more memory than this browser allows.");
+    }
+    return false;
 }
 
 void Workspace::read_whole(const FileRef& file, double most_bytes, Host::Read read) {

@@ -17,14 +17,14 @@ class Budget {
 public:
     explicit Budget(const Host& host) : host_(&host) { restart(); }
 
-void restart() { end_s_ = host_->now_s() + 0.02; }
+    void restart() { end_s_ = host_->now_s() + 0.02; }
 
     /// Ask only where there is work left.
     bool is_spent() {
-const bool spent = host_->now_s() >= end_s_;
-ran_out_ |= spent;
-return spent;
-}
+        const bool spent = host_->now_s() >= end_s_;
+        ran_out_ |= spent;
+        return spent;
+    }
     [[nodiscard]] bool ran_out() const { return ran_out_; }
 
 private:
@@ -92,8 +92,8 @@ struct Workspace {
     void notify(std::string text, std::string source = "");
     void notify_error(std::string text, std::string source = "");
     /// Says why a command was not carried out.
-void refuse(const std::string& text);
-void notify_of_disputes();
+    void refuse(const std::string& text);
+    void notify_of_disputes();
     /// Turns a refusal into a notice. Returns whether there was none.
     bool attempt(const std::function<void()>& act);
     /// `read` is attempted.

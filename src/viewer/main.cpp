@@ -108,8 +108,9 @@ public:
 
     void self_test_done(double wasm_ms, double gpu_ms) {
         session_.runtime.self_test =
-            fmt::format("One worker graded a block of simulated B-scans in {:.0f} ms in WebAssembly",
-                        wasm_ms) +
+            fmt::format(
+                "One worker graded a block of simulated B-scans in {:.0f} ms in WebAssembly",
+                wasm_ms) +
             (gpu_ms < 0 ? ". WebGPU is not in use."
                         : fmt::format(" and in {:.0f} ms on WebGPU. The results agree.", gpu_ms));
         browser::request_frame();

@@ -88,25 +88,25 @@ void Window::focus_control(ImGuiID id) {
 void Window::show_cursor() {
     constexpr std::array names{"default",     "text",        "crosshair", "ns-resize",  "ew-resize",
                                "nesw-resize", "nwse-resize", "pointer",   "not-allowed"};
-    
+
     const int wanted = std::max(0, ImGui::GetMouseCursor());
     if (std::exchange(cursor_, wanted) != wanted) browser::set_cursor(names.at(wanted));
 }
 
 void Window::open(std::vector<std::uint8_t> regular_font, std::vector<std::uint8_t> medium_font) {
-ui_.regular_font_file = std::move(regular_font);
-ui_.medium_font_file = std::move(medium_font);
+    ui_.regular_font_file = std::move(regular_font);
+    ui_.medium_font_file = std::move(medium_font);
     glfwInit();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfw_window_ = glfwCreateWindow(1, 1, "EZMap", nullptr, nullptr);
     glfwMakeContextCurrent(glfw_window_);
-glfwSetWindowUserPointer(glfw_window_, &gl_);
+    glfwSetWindowUserPointer(glfw_window_, &gl_);
 
     ImGui::CreateContext()->TestEngineHookItems = true;
     ImPlot::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.UserData = &ui_;
-io.IniFilename = nullptr;
+    io.IniFilename = nullptr;
     io.ConfigInputTextCursorBlink = false;
     io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
     ImGui_ImplGlfw_InitForOpenGL(glfw_window_, true);
@@ -117,7 +117,7 @@ io.IniFilename = nullptr;
 }
 
 void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
-                const std::function<void()>& draw_content) {
+                  const std::function<void()>& draw_content) {
     ImGuiIO& io = ImGui::GetIO();
     if (io.DisplaySize != ImVec2(static_cast<float>(width_px), static_cast<float>(height_px))) {
         glfwSetWindowSize(glfw_window_, width_px, height_px);
@@ -143,8 +143,8 @@ void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
     glClearColor(background.x, background.y, background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-gl_.shadings.clear();
-for (const Download& file : std::exchange(ui_.downloads, {})) browser::save(file);
+    gl_.shadings.clear();
+    for (const Download& file : std::exchange(ui_.downloads, {})) browser::save(file);
 
     if (std::exchange(wheel_holds_ctrl_, false)) io.AddKeyEvent(ImGuiMod_Ctrl, false);
     frames_wanted_ = had_input ? frames_after_input - 1 : std::max(0, frames_wanted_ - 1);

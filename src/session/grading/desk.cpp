@@ -32,8 +32,12 @@ bool Desk::can_edit() const {
            workspace_.editor.can_edit(workspace_.selected);
 }
 
-bool Desk::can_undo() const { return can_edit() && workspace_.editor.can_undo(workspace_.selected); }
-bool Desk::can_redo() const { return can_edit() && workspace_.editor.can_redo(workspace_.selected); }
+bool Desk::can_undo() const {
+    return can_edit() && workspace_.editor.can_undo(workspace_.selected);
+}
+bool Desk::can_redo() const {
+    return can_edit() && workspace_.editor.can_redo(workspace_.selected);
+}
 
 const Desk::Walk* Desk::walk() const {
     return workspace_.scan() && walk_.scan == workspace_.selected ? &walk_ : nullptr;
@@ -132,7 +136,8 @@ ScanId Desk::scan_with(GradingId id) const {
 
 void Desk::begin_blank() {
     const ScanId scan = workspace_.visible_scan().id;
-    workspace_.editor.show(scan, workspace_.study.begin_blank(scan, &workspace_.queue.pixels(scan)));
+    workspace_.editor.show(scan,
+                           workspace_.study.begin_blank(scan, &workspace_.queue.pixels(scan)));
     take_up(Tool::present);
 }
 

@@ -16,7 +16,7 @@ std::string offer_text(const Study& study, const Offer& offer) {
     for (const StoredWork& work : offer.work) scans.insert(*scan_that_lacks(study, work.label));
     return fmt::format("This browser kept {} on {}, last changed {}.",
                        offer.reader.empty() ? "earlier work" : "work by " + offer.reader,
-                       scans.size() > 1            ? fmt::format("{} of the open scans", scans.size())
+                       scans.size() > 1 ? fmt::format("{} of the open scans", scans.size())
                        : study.scans().size() == 1 ? "this scan"
                                                    : "one of the open scans",
                        time_text(offer.work.front().label.time_s));
@@ -35,8 +35,9 @@ std::span<const Offer> Autosaving::offers() const {
 
 void Autosaving::note_failure(const std::string& cause) {
     if (failure_.empty()) failure_dismissed_ = false;
-    failure_ = fmt::format("Autosave is not working: this browser's {}. Save a study file often.",
-                           cause == "QuotaExceededError" ? "storage is full" : "storage is blocked");
+    failure_ =
+        fmt::format("Autosave is not working: this browser's {}. Save a study file often.",
+                    cause == "QuotaExceededError" ? "storage is full" : "storage is blocked");
 }
 
 void Autosaving::store_all_again(bool at_once) {
@@ -62,7 +63,8 @@ void Autosaving::store_next() {
         note_failure(cause);
         store_all_again(false);
     };
-    storing_ = workspace_.attempt([&] { workspace_.host.store_work(autosave_.take_next(study), stored); });
+    storing_ =
+        workspace_.attempt([&] { workspace_.host.store_work(autosave_.take_next(study), stored); });
     if (!storing_) store_all_again(false);
 }
 
@@ -80,9 +82,11 @@ void Autosaving::find_offers() {
     if (std::exchange(offered_at_arrival_, workspace_.arrivals) == workspace_.arrivals) return;
     offers_.clear();
     for (const StoredWork& work : listed_) {
-        if (answered_.contains(work.key) || !scan_that_lacks(workspace_.study, work.label)) continue;
-        const auto theirs = std::ranges::find(offers_, reader_key(work.label.reader),
-                                              [](const Offer& each) { return reader_key(each.reader); });
+        if (answered_.contains(work.key) || !scan_that_lacks(workspace_.study, work.label))
+            continue;
+        const auto theirs =
+            std::ranges::find(offers_, reader_key(work.label.reader),
+                              [](const Offer& each) { return reader_key(each.reader); });
         (theirs == offers_.end() ? offers_.emplace_back(Offer{work.label.reader}) : *theirs)
             .work.push_back(work);
     }
@@ -113,11 +117,12 @@ void Autosaving::restore(const Offer& offer) {
     for (const StoredWork& work : offer.work) {
         const bool is_last = &work == &offer.work.back();
         ++workspace_.files_being_read;
-        workspace_.host.load_work(work.key, [this, label = work.label, is_last](std::optional<Bytes> bytes) {
-            --workspace_.files_being_read;
-            workspace_.attempt([&] { restore_one(label, std::move(bytes)); });
-            if (is_last) workspace_.notify_of_disputes();
-        });
+        workspace_.host.load_work(
+            work.key, [this, label = work.label, is_last](std::optional<Bytes> bytes) {
+                --workspace_.files_being_read;
+                workspace_.attempt([&] { restore_one(label, std::move(bytes)); });
+                if (is_last) workspace_.notify_of_disputes();
+            });
     }
 }
 

@@ -18,7 +18,8 @@ Download binary(std::string name, const char* mime_type, const Bytes& bytes) {
     return {std::move(name), mime_type, {bytes.begin(), bytes.end()}};
 }
 
-Record record_without_result(const Workspace& workspace, const StudyScan& scan, bool with_identity) {
+Record record_without_result(const Workspace& workspace, const StudyScan& scan,
+                             bool with_identity) {
     Record record = study_record(workspace.study, scan.id, GradingId{}, with_identity);
     const std::string cause = workspace.queue.status(scan.id).error;
     std::erase_if(record, [](const Field& field) { return field.key == "error"; });
@@ -110,8 +111,8 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
-        values = layer->values(
-            {scan.info, *scan.shown->content, measured.map, workspace_.queue.pixels(scan.id).bscans});
+        values = layer->values({scan.info, *scan.shown->content, measured.map,
+                                workspace_.queue.pixels(scan.id).bscans});
         figure.values = &values;
         figure.bar = layer->bar;
         figure.title = layer->name;
@@ -126,10 +127,11 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
 Download Exports::bscan(bool as_png) const {
     const ScanView scan = measured_scan();
     const int bscan = workspace_.bscan();
-    return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
-                        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
-                                  scan.shown->content->bscans[bscan], scan.measured()->map.row(bscan)),
-                        as_png);
+    return svg_download(
+        fmt::format("{}.bscan-{}", stem(), bscan + 1),
+        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
+                  scan.shown->content->bscans[bscan], scan.measured()->map.row(bscan)),
+        as_png);
 }
 
 Download Exports::array(Array which) const {

@@ -29,16 +29,16 @@ bool Saving::is_possible() const {
 }
 
 bool Saving::with_images() const {
-    return images_chosen.value_or(
-        std::ranges::any_of(workspace_.study.scans(), [](const StudyScan& scan) {
-            return scan.awaits_files && !scan.awaits_images;
-        }));
+    return images_chosen.value_or(std::ranges::any_of(
+        workspace_.study.scans(),
+        [](const StudyScan& scan) { return scan.awaits_files && !scan.awaits_images; }));
 }
 
 double Saving::image_bytes() const {
     double bytes = 0;
     for (const StudyScan& scan : workspace_.study.scans()) {
-        if (!scan.awaits_images) bytes += 1. * scan.info.bscans * scan.info.width * scan.info.height;
+        if (!scan.awaits_images)
+            bytes += 1. * scan.info.bscans * scan.info.width * scan.info.height;
     }
     return bytes;
 }
@@ -80,8 +80,9 @@ bool Saving::start_writer() {
         return scan && scan->fingerprint.empty() && !entry.automatic;
     });
     if (with_images()) {
-        std::ranges::copy_if(job.writer->scans(), std::back_inserter(job.with_images),
-                             [&](ScanId scan) { return workspace_.queue.files_of(scan) != nullptr; });
+        std::ranges::copy_if(
+            job.writer->scans(), std::back_inserter(job.with_images),
+            [&](ScanId scan) { return workspace_.queue.files_of(scan) != nullptr; });
     }
     return true;
 }
@@ -138,7 +139,7 @@ void Saving::take_outcome(SaveOutcome outcome) {
         return;
     }
     if (outcome == SaveOutcome::failed) {
-workspace_.refuse("The study file could not be written. Save it again, to another place.");
+        workspace_.refuse("The study file could not be written. Save it again, to another place.");
         return;
     }
     has_saved_ = true;
@@ -150,9 +151,9 @@ workspace_.refuse("The study file could not be written. Save it again, to anothe
             job->name + " went to the browser's downloads. Check that it has arrived.";
     }
     if (job->scans_left_out == 0) return;
-    workspace_.notify(fmt::format(
-        "Scans that have not been read to their end are not in the study file: {}.",
-        job->scans_left_out));
+    workspace_.notify(
+        fmt::format("Scans that have not been read to their end are not in the study file: {}.",
+                    job->scans_left_out));
 }
 
 }  // namespace ezmap

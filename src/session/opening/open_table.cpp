@@ -6,7 +6,8 @@
 namespace ezmap {
 
 bool OpenTable::in_use() const {
-    return !tables_.empty() && !workspace_.masked() && (chosen_ || workspace_.study.scans().empty());
+    return !tables_.empty() && !workspace_.masked() &&
+           (chosen_ || workspace_.study.scans().empty());
 }
 
 std::string OpenTable::title() const {

@@ -1,79 +1,234 @@
-#include "viewer/shell/opening.hpp"
+#include "session/opening/opening.hpp"
 
-#include <imgui.h>
+#include <algorithm>
 
 #include "formats/common/text.hpp"
+#include "formats/limits.hpp"
 #include "queue/simulated_file.hpp"
-#include "viewer/browser.hpp"
-#include "viewer/grading/importing.hpp"
-#include "viewer/shell/method_menu.hpp"
-#include "viewer/table/open_table.hpp"
+#include "scan/error.hpp"
+#include "session/workspace.hpp"
+#include "study/grading_files.hpp"
 
 namespace ezmap {
 namespace {
 
-void begin_batch(Workspace& workspace) {
-    if (workspace.queue.analysing()) return;
-    workspace.notices.clear();
-    workspace.batch_succeeded = false;
-    workspace.batch_failed = false;
+// In the page, a table takes several times its size in memory.
+constexpr double most_table_bytes = 100e6;
+constexpr double most_manifest_bytes = 10e6;
+
+bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
+bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
+auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
+
+/// One inside a folder is merely among its files.
+bool is_model(const FileRef& file) {
+    return extension_of(file.path) == "onnx" && depth_of(file.path) == 0;
 }
 
-bool refuses_while_masked(Workspace& workspace) {
-    if (workspace.masked)
-        workspace.notify("Leave the worklist or the practice before opening anything.");
-    return workspace.masked;
+Tables tables_in(const std::string& path, std::optional<Bytes> bytes) {
+    if (!bytes) {
+        throw InputError(
+            "It cannot be read, or is over 100 MB. `ezmap agree` and `ezmap progress` take 200 "
+            "MB.");
+    }
+    return read_tables({path, memory_source(std::move(*bytes))});
+}
+
+/// A table of results may have a column of paths too.
+bool holds_results(const Tables& tables, const Manifest& manifest) {
+    return std::ranges::any_of(tables, [&](const Table& table) {
+        return std::ranges::any_of(table.columns, [&](const Column& column) {
+            return column.holds_values && std::ranges::count(manifest.unused_columns, column.name);
+        });
+    });
+}
+
+/// Empty for a table that is there to be analysed.
+std::optional<Manifest> lone_manifest(const Tables& tables, const std::string& path) try {
+    Manifest manifest = read_manifest(tables, path);
+    if (holds_results(tables, manifest)) return std::nullopt;
+    return manifest;
+} catch (const InputError&) {
+    if (is_manifest(tables) && !guess_columns(tables).like_value) throw;
+    return std::nullopt;
 }
 
 }  // namespace
 
-void open_files(Workspace& workspace, std::vector<FileRef> files) {
-    if (refuses_while_masked(workspace)) return;
-    begin_batch(workspace);
-    if (open_models_among(workspace, files)) return;
-    if (files.empty() || take_grading_files(workspace, files)) return;
-    if (are_tables(files)) {
-        open_table_file(workspace, files);
+bool Opening::can_split() const {
+    const StudyScan* scan = workspace_.visible().find(workspace_.selected);
+    const ScanRef* ref = scan ? workspace_.queue.files_of(scan->id) : nullptr;
+    if (!ref || ref->files.size() < 2 || !scan->as_read.paths.empty()) return false;
+    // Splitting closes the scan, and a reader's work would go with it.
+    return scan->as_read.pattern == Pattern::unknown &&
+           std::ranges::none_of(scan->gradings, [](const NamedGrading& each) {
+               return each.origin.kind == GradingOrigin::Kind::reader;
+           });
+}
+
+bool Opening::begin_batch() {
+    if (workspace_.masked()) {
+        workspace_.notify("Leave the worklist or the practice before opening anything.");
+        return false;
+    }
+    if (!workspace_.queue.analysing()) {
+        workspace_.notices.clear();
+        workspace_.batch_succeeded = false;
+        workspace_.batch_failed = false;
+    }
+    return true;
+}
+
+bool Opening::attempt_with(const std::string& path, const std::function<void()>& act) {
+    try {
+        act();
+        return true;
+    } catch (const InputError& error) {
+        workspace_.notify_error(error.what(), path);
+    } catch (const std::bad_alloc&) {
+        workspace_.notify_error("There is not enough memory for this file.", path);
+    }
+    return false;
+}
+
+void Opening::open(std::vector<FileRef> files) {
+    if (files.empty() || !begin_batch()) return;
+    std::vector<FileRef> models;
+    std::ranges::copy_if(files, std::back_inserter(models), is_model);
+    std::erase_if(files, is_model);
+    if (models.empty()) {
+        route(std::move(files));
+    } else if (files.empty()) {
+        method_.load(std::move(models));
     } else {
-        if (open_table().in_use(workspace)) workspace.screen = Screen::scan;
-        open_table().chosen = false;
-        workspace.queue.open(std::move(files));
+        method_.load(std::move(models), [this, files] { route(files); });
     }
 }
 
-void pick_table(Workspace& workspace) {
-    browser::pick_other(".csv,.tsv,.txt,.xlsx", [&workspace](const std::vector<FileRef>& files) {
-        begin_batch(workspace);
-        open_table_file(workspace, files);
+void Opening::route(std::vector<FileRef> files) {
+    if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
+        import_grading(workspace_.selected, files);
+    } else if (std::ranges::all_of(files, is_table)) {
+        open_table(files);
+    } else {
+        Batch batch;
+        std::ranges::copy_if(files, std::back_inserter(batch.unread_tables), is_table);
+        std::ranges::sort(batch.unread_tables, std::greater(),
+                          [](const FileRef& file) { return depth_of(file.path); });
+        batch.files = std::move(files);
+        find_manifest(std::make_shared<Batch>(std::move(batch)));
+    }
+}
+
+void Opening::find_manifest(const std::shared_ptr<Batch>& batch) {
+    std::vector<FileRef>& unread = batch->unread_tables;
+    if (unread.empty() ||
+        (batch->manifest && depth_of(unread.back().path) > depth_of(batch->manifest->path))) {
+        open_scans(std::move(*batch));
+        return;
+    }
+    const FileRef file = unread.back();
+    unread.pop_back();
+    workspace_.read_whole(
+        file, most_manifest_bytes, [this, batch, file](std::optional<Bytes> bytes) {
+            Tables tables;
+            // Whatever else lies among the scans need not be a table that can be read.
+            try_analysis([&] { tables = tables_in(file.path, std::move(bytes)); });
+            const bool goes_on = !is_manifest(tables) || attempt_with(file.path, [&] {
+                if (batch->manifest)
+                    throw InputError("It is a second manifest. Open one at a time.");
+                batch->manifest = read_manifest(tables, file.path);
+            });
+            if (goes_on) {
+                find_manifest(batch);
+            } else {
+                workspace_.notify_error("The scans that came with the manifest were not opened.");
+            }
+        });
+}
+
+void Opening::open_scans(Batch batch) {
+    if (workspace_.masked()) return;
+    std::optional<Manifest> earlier = std::exchange(waiting_manifest_, {});
+    if (table_.in_use()) workspace_.screen = Screen::scan;
+    table_.set_chosen(false);
+    workspace_.queue.open(std::move(batch.files), false,
+                          std::move(batch.manifest ? batch.manifest : earlier));
+}
+
+void Opening::open_table(const std::vector<FileRef>& files) {
+    for (std::size_t other = 1; other < files.size(); ++other) {
+        workspace_.notify("Not opened: one table is analysed at a time.", files[other].path);
+    }
+    const auto take = [this, path = files.front().path](std::optional<Bytes> bytes) {
+        attempt_with(path, [&] {
+            Tables tables = tables_in(path, std::move(bytes));
+            waiting_manifest_ = lone_manifest(tables, path);
+            if (waiting_manifest_) {
+                workspace_.notify("This is a manifest. Now open the folder of its scans.", path);
+            } else {
+                table_.adopt(path, std::move(tables));
+            }
+        });
+    };
+    workspace_.read_whole(files.front(), most_table_bytes, take);
+}
+
+void Opening::open_simulated(std::string_view case_name) {
+    if (!begin_batch()) return;
+    std::vector<FileRef> files = simulated_files(case_name);
+    if (files.empty()) {
+        workspace_.notify_error("There is no simulated case of that name.");
+        return;
+    }
+    workspace_.screen = files.size() > 1 ? Screen::follow_up : Screen::scan;
+    table_.set_chosen(false);
+    workspace_.queue.open(std::move(files));
+}
+
+void Opening::paste(const std::string& text) {
+    if (workspace_.masked() || !contains_any(trimmed(text), {"\n", "\r"})) return;
+    begin_batch();
+    attempt_with("", [&] { table_.adopt("", read_pasted_cells(text)); });
+}
+
+void Opening::pick_table() {
+    workspace_.host.pick_files(".csv,.tsv,.txt,.xlsx", [this](const std::vector<FileRef>& files) {
+        if (!files.empty() && begin_batch()) open_table(files);
     });
 }
 
-void open_simulated_case(Workspace& workspace, std::string_view name) {
-    if (refuses_while_masked(workspace)) return;
-    begin_batch(workspace);
-    std::vector<FileRef> files = simulated_files(name);
-    if (files.empty()) {
-        workspace.notify_error("There is no simulated case of that name.");
-        return;
-    }
-    workspace.screen = files.size() > 1 ? Screen::follow_up : Screen::scan;
-    open_table().chosen = false;
-    workspace.queue.open(std::move(files));
+void Opening::pick_grading() {
+    const ScanId scan = workspace_.visible_scan().id;
+    workspace_.host.pick_files(".npy,.png,.tif,.tiff,.bmp",
+                               [this, scan](const auto& files) { import_grading(scan, files); });
 }
 
-void split_into_images(Workspace& workspace, ScanId id) {
-    begin_batch(workspace);
-    workspace.queue.open(workspace.queue.files_of(id)->files, true);
-    workspace.close(id);
+void Opening::import_grading(ScanId scan, const std::vector<FileRef>& chosen) {
+    const auto files = std::make_shared<std::vector<InputFile>>();
+    for (const FileRef& file : chosen) {
+        const auto take = [this, scan, files, path = file.path,
+                           count = chosen.size()](std::optional<Bytes> bytes) {
+            if (!bytes) throw InputError("The grading's file is too large, or cannot be read.");
+            files->push_back({path, memory_source(std::move(*bytes))});
+            if (files->size() < count || !workspace_.visible().find(scan)) return;
+            Study& study = workspace_.study;
+            // A file's name may hold the patient's, so it does not become the grading's.
+            workspace_.compared = study.import_grading(
+                scan, read_grading_files(study.scan(scan).info, *files), "Imported");
+            workspace_.notify("The grading was added as \"" +
+                              study.grading(scan, workspace_.compared).record.name +
+                              "\". Gradings lists it, with its Dice.");
+        };
+        workspace_.read_whole(file, limits::image_bytes, take);
+    }
 }
 
-void paste_text(Workspace& workspace, const std::string& text) {
-    if (ImGui::GetIO().WantTextInput) {
-        ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
-    } else if (contains_any(trimmed(text), {"\n", "\r"}) && !workspace.masked) {
-        begin_batch(workspace);
-        open_pasted_cells(workspace, text);
-    }
+void Opening::split_into_images() {
+    if (!can_split()) return;
+    begin_batch();
+    workspace_.queue.open(workspace_.queue.files_of(workspace_.selected)->files, true);
+    workspace_.close(workspace_.selected);
 }
 
 }  // namespace ezmap

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,16 +31,27 @@ public:
     void split_into_images();
 
 private:
+    struct Batch {
+        std::vector<FileRef> files;
+        std::vector<FileRef> unread_tables;  ///< The one least deep in a folder last.
+        std::optional<Manifest> manifest;
+    };
+
     /// Returns whether anything may be opened now.
     bool begin_batch();
+    /// Turns a refusal into an error of that file. Returns whether there was none.
+    bool attempt_with(const std::string& path, const std::function<void()>& act);
+    void route(std::vector<FileRef> files);
     void open_table(const std::vector<FileRef>& files);
-    /// Reads the tables among the files one by one, until one is a manifest.
-    void open_scans(std::vector<FileRef> files, std::size_t from = 0);
-    void import_grading(ScanId scan, const std::vector<FileRef>& files);
+    /// Reads the tables among the files one by one, and then opens the scans.
+    void find_manifest(const std::shared_ptr<Batch>& batch);
+    void open_scans(Batch batch);
+    void import_grading(ScanId scan, const std::vector<FileRef>& chosen);
 
     Workspace& workspace_;
     MethodPicker& method_;
     OpenTable& table_;
+    std::optional<Manifest> waiting_manifest_;  ///< Opened alone, for the next scans.
 };
 
 }  // namespace ezmap

@@ -40,8 +40,8 @@ Comparing::Inputs Comparing::inputs() const {
 
 const Comparing::Result* Comparing::result() const {
     if (!result_) return nullptr;
-    const bool still_holds = !result_->table && !table_.in_use() && !workspace_.masked() &&
-                             workspace_.queue.analysing();
+    const bool still_holds =
+        !result_->table && !table_.in_use() && !workspace_.masked() && workspace_.queue.analysing();
     return is_final() || still_holds ? &*result_ : nullptr;
 }
 
@@ -90,7 +90,8 @@ void Comparing::look_at(int method, int item) {
     if (!result() || result_->table) return;
     const std::size_t key = result_->agreement.comparison.methods.at(method).items.at(item).key;
     const StudyScan* scan = workspace_.visible().find(static_cast<ScanId>(key));
-    const NamedGrading* compared = scan ? scan->find(result_->gradings.methods.at(method)) : nullptr;
+    const NamedGrading* compared =
+        scan ? scan->find(result_->gradings.methods.at(method)) : nullptr;
     const NamedGrading* reference = scan ? scan->find(result_->gradings.reference) : nullptr;
     if (!compared || !reference) return;
     // So "extra" and "missed" on the map have the sign of the difference in the plot.

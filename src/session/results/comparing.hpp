@@ -47,7 +47,8 @@ public:
         friend bool operator==(const Columns&, const Columns&) = default;
     };
 
-    Comparing(Workspace& workspace, const OpenTable& table) : workspace_(workspace), table_(table) {}
+    Comparing(Workspace& workspace, const OpenTable& table)
+        : workspace_(workspace), table_(table) {}
 
     /// The study's, with the gradings that it comes to, or the table's own.
     [[nodiscard]] AgreementPlan plan() const;

@@ -25,8 +25,8 @@ constexpr const char* unfinished = "The rates are still being worked out.";
 }  // namespace
 
 const Visit* placed_visit(const FollowUp& follow_up, ScanId scan) {
-const auto found = std::ranges::find(follow_up.visits, scan, &Visit::scan);
-return found != follow_up.visits.end() && found->placement ? &*found : nullptr;
+    const auto found = std::ranges::find(follow_up.visits, scan, &Visit::scan);
+    return found != follow_up.visits.end() && found->placement ? &*found : nullptr;
 }
 
 EyeId Following::selected_eye() const {
@@ -43,7 +43,8 @@ Following::Inputs Following::inputs_of(EyeId eye) const {
     Inputs inputs{.plan = study.rate_plan(), .eye_title = eye_title(study, eye)};
     for (const ScanId id : study.visits(eye.patient, eye.eye)) {
         // Each block of an analysis changes the scan, and none changes the rate.
-        inputs.revisions.emplace_back(id, workspace_.is_analysing(id) ? 0 : study.scan(id).revision);
+        inputs.revisions.emplace_back(id,
+                                      workspace_.is_analysing(id) ? 0 : study.scan(id).revision);
     }
     return inputs;
 }
@@ -129,7 +130,8 @@ Download Following::report(std::array<ScanId, 2> pair) const {
 }
 
 Download Following::csv() const {
-    if (const ManyEyes* many = many_eyes()) return {"progress.csv", "text/csv", rates_csv(many->cohort)};
+    if (const ManyEyes* many = many_eyes())
+        return {"progress.csv", "text/csv", rates_csv(many->cohort)};
     if (!one_eye() || !is_final()) throw InputError(unfinished);
     return {"follow-up.csv", "text/csv", visits_csv(one_eye_->follow_up)};
 }
@@ -254,7 +256,8 @@ void Following::follow_table() {
     for (const auto& name : {columns_.patient, columns_.eye}) {
         if (name) over_time.eye.push_back(*name);
     }
-    Cohort cohort = cohort_of_table(table_.tables(), over_time, table_.options(), table_plan_.noise);
+    Cohort cohort =
+        cohort_of_table(table_.tables(), over_time, table_.options(), table_plan_.noise);
     for (std::size_t eye = 0; eye < cohort.eyes.size() && workspace_.hide_identities; ++eye) {
         cohort.eyes[eye].name = fmt::format("Eye {}", eye + 1);
     }

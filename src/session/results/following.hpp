@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <string>
-
 #include <utility>
 #include <vector>
 
@@ -48,7 +47,8 @@ public:
         friend bool operator==(const Columns&, const Columns&) = default;
     };
 
-    Following(Workspace& workspace, const OpenTable& table) : workspace_(workspace), table_(table) {}
+    Following(Workspace& workspace, const OpenTable& table)
+        : workspace_(workspace), table_(table) {}
 
     [[nodiscard]] bool shows_all_eyes() const { return shows_all_eyes_; }
     /// Needs a selected scan.

@@ -41,7 +41,8 @@ void name_patients(const Workspace& workspace, std::vector<ListedScan>& rows) {
         row.identity = identities[row.patient];
         row.patient_title = row.patient_name;
         if (patient.label.empty() && !row.identity.empty()) {
-            row.patient_title = row.identity + (patient.name().empty() ? "" : " · ") + patient.name();
+            row.patient_title =
+                row.identity + (patient.name().empty() ? "" : " · ") + patient.name();
         }
         if (row.patient_title.empty()) row.patient_title = "New patient";
     }
@@ -120,7 +121,7 @@ void ScanList::advance(Budget& budget) {
     }
     name_patients(workspace_, rows_);
     // Whatever else took the time, each call must get further.
-budget.restart();
+    budget.restart();
     for (ListedScan& row : rows_) {
         const auto status = workspace_.queue.status(row.id);
         row.error = status.error;

@@ -21,7 +21,8 @@ void draw_findings(Page& page, const Comparing::Result& result, AgreementScreen&
     ui::heading(findings.lead);
     ui::draw_notes(findings);
     const ui::PlotOptions options{
-        .describe = [&](ui::PlotItem point) { return comparing.describe(point.source, point.item); },
+        .describe =
+            [&](ui::PlotItem point) { return comparing.describe(point.source, point.item); },
         .points_open = !result.table};
     const ImVec2 size = ui::plot_card_size(0.72F * ImGui::GetWindowHeight());
     for (ui::PlotView& plot : screen.plots) {

@@ -82,8 +82,9 @@ void BrowserHost::add_model(
         if (!cause.empty() || layout.isString()) {
             added(std::nullopt, cause.empty() ? layout.as<std::string>() : cause);
         } else {
-            added(NetworkLayout{tensor_layouts(layout["inputs"]), tensor_layouts(layout["outputs"])},
-                  "");
+            added(
+                NetworkLayout{tensor_layouts(layout["inputs"]), tensor_layouts(layout["outputs"])},
+                "");
         }
     };
     page_.call<void>("add_model", ticket_for(take), network, js_view(file));

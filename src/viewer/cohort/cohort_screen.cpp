@@ -10,7 +10,8 @@ namespace {
 void draw_toolbar(Page& page) {
     const Session& session = page.session;
     ImGui::BeginDisabled(session.analysis() || !session.list.is_complete());
-    if (ui::primary_button("Save CSV")) page.download([](const Session& s) { return s.cohort.csv(); });
+    if (ui::primary_button("Save CSV"))
+        page.download([](const Session& s) { return s.cohort.csv(); });
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (bool on = session.cohort.with_identity; ImGui::Checkbox("With identities", &on)) {
@@ -26,7 +27,8 @@ void draw_rows(Page& page) {
     const CohortTable& table = page.session.cohort;
     for (const std::string& heading : table.header()) ImGui::TableSetupColumn(heading.c_str());
     ui::draw_sorting_header();
-    if (ImGuiTableSortSpecs& sort = *ImGui::TableGetSortSpecs(); std::exchange(sort.SpecsDirty, false)) {
+    if (ImGuiTableSortSpecs& sort = *ImGui::TableGetSortSpecs();
+        std::exchange(sort.SpecsDirty, false)) {
         const bool any = sort.SpecsCount > 0;
         page.send([heading = any ? table.header().at(sort.Specs->ColumnIndex) : "",
                    descending = any && sort.Specs->SortDirection == ImGuiSortDirection_Descending](
@@ -51,7 +53,8 @@ void draw_rows(Page& page) {
 void draw_cohort_screen(Page& page, CohortScreen& screen) {
     const CohortTable& table = page.session.cohort;
     // The columns fit what they held in the frame before.
-    if (std::exchange(screen.drawn_serial, table.serial()) != table.serial()) browser::request_frame();
+    if (std::exchange(screen.drawn_serial, table.serial()) != table.serial())
+        browser::request_frame();
     ui::begin_panel("cohort");
     draw_toolbar(page);
     // It scrolls sideways, as a column that was too narrow would cut a number short.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-
 #include "viewer/common/legend.hpp"
 #include "viewer/gl/program.hpp"
 #include "viewer/ui/keys.hpp"
@@ -18,7 +17,7 @@ ui::Content content_of(const Session& session, const ScanView& scan, BScanView& 
         view.pan_zoom = {};
         view.retina_rows.reset();
     }
-if (!view.retina_rows) view.retina_rows = session.retina_rows(scan);
+    if (!view.retina_rows) view.retina_rows = session.retina_rows(scan);
     const Point rows = view.retina_rows.value_or(Point{0.1 * info.height, 0.75 * info.height});
     // Clinicians read B-scans with depth stretched up to about three times.
     const double true_stretch = info.um_deep && info.um_across ? *info.um_deep / *info.um_across
@@ -55,9 +54,9 @@ ui::Pane begin_bscan_pane(const Session& session, const ScanView& scan, int bsca
         draw_image(pane, image, view, gl::key_of(scan.id, bscan));
         return pane;
     }
-    const char* reason = scan.awaits_images ? "Open this scan's files to see its images"
+    const char* reason = scan.awaits_images            ? "Open this scan's files to see its images"
                          : session.has_pixels(scan.id) ? "The file lacks this B-scan"
-                                                               : "Reading…";
+                                                       : "Reading…";
     ui::caption({(pane.min.x + pane.max.x) / 2, pane.min.y + ui::em(2.5F)}, {0.5F, 0}, reason);
     return pane;
 }

@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 
+#include "session/session.hpp"
 #include "viewer/gl/texture.hpp"
 #include "viewer/ui/pane.hpp"
-#include "session/session.hpp"
 
 // A B-scan and what is drawn on it. The pane's content is in columns and rows.
 namespace ezmap {

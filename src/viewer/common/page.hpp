@@ -20,7 +20,7 @@ struct Prompt {
     std::string field;  ///< Its name; empty for none.
     std::string text;
     std::vector<Answer> answers;  ///< Enter in the field gives a sole one.
-bool can_cancel = true;
+    bool can_cancel = true;
 };
 
 /// What drawing code is given: a session to read, and ways to act that wait for the frame's end.

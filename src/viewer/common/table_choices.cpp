@@ -30,30 +30,28 @@ void with_topic(TableAnswers& given, Topic topic, Use use) {
 template <typename Answer>
 void answer_with(std::optional<Answer>& answer, int index) {
     answer = static_cast<Answer>(index);
-    
 }
 
 }  // namespace
 
 void draw_source_choice(Page& page) {
-const OpenTable& table = page.session.table;
-const std::size_t scans = page.session.study().scans().size();
-Names sources{fmt::format("The open scans ({})", scans)};
-if (!table.tables().empty()) sources.push_back(table.title());
-sources.emplace_back("Open a table…");
-int chosen = table.in_use() ? 1 : 0;
-if (!ui::named_combo("Data", chosen, sources)) return;
-if (chosen + 1 == std::ssize(sources)) {
-page.send([](Session& s) { s.opening.pick_table(); });
-return;
-}
-page.send([chosen](Session& s) { s.table.set_chosen(chosen == 1); });
-if (chosen == 0 && scans == 0) browser::pick_scans(false);
+    const OpenTable& table = page.session.table;
+    const std::size_t scans = page.session.study().scans().size();
+    Names sources{fmt::format("The open scans ({})", scans)};
+    if (!table.tables().empty()) sources.push_back(table.title());
+    sources.emplace_back("Open a table…");
+    int chosen = table.in_use() ? 1 : 0;
+    if (!ui::named_combo("Data", chosen, sources)) return;
+    if (chosen + 1 == std::ssize(sources)) {
+        page.send([](Session& s) { s.opening.pick_table(); });
+        return;
+    }
+    page.send([chosen](Session& s) { s.table.set_chosen(chosen == 1); });
+    if (chosen == 0 && scans == 0) browser::pick_scans(false);
 }
 
-void column_combo(const Tables& tables, const char* name, std::optional<ColumnRef>& chosen, ColumnKind kind,
-                  const char* none) {
-    
+void column_combo(const Tables& tables, const char* name, std::optional<ColumnRef>& chosen,
+                  ColumnKind kind, const char* none) {
     std::vector<std::optional<ColumnRef>> columns{std::nullopt};
     Names labels{none};
     for (const Table& table : tables) {
@@ -70,39 +68,43 @@ void column_combo(const Tables& tables, const char* name, std::optional<ColumnRe
 }
 
 void draw_table_options(Page& page) {
-TableOptions options = page.session.table.options();
-const Names units{"As the table says", "mm²", "µm", "mm", "mm³"};
-int unit = options.unit ? static_cast<int>(std::ranges::find(units, *options.unit) - units.begin()) : 0;
-bool changed = ui::named_combo("Unit", unit, units);
-if (changed) options.unit = unit == 0 ? std::nullopt : std::optional(units[unit]);
-for (const Topic topic : {Topic::decimal_mark, Topic::date_order, Topic::time_unit}) {
-with_topic(options.answers, topic, [&](const char* name, const Names& answers, auto& answer) {
-if (!answer) return;
-int index = static_cast<int>(*answer);
-changed |= ui::named_combo(name, index, answers);
-answer_with(answer, index);
-});
-}
-changed |= ui::lower_bounds_checkbox(options.include_lower_bounds);
-if (changed) page.send([options](Session& s) { s.table.set_options(options); });
+    TableOptions options = page.session.table.options();
+    const Names units{"As the table says", "mm²", "µm", "mm", "mm³"};
+    int unit = options.unit
+                   ? static_cast<int>(std::ranges::find(units, *options.unit) - units.begin())
+                   : 0;
+    bool changed = ui::named_combo("Unit", unit, units);
+    if (changed) options.unit = unit == 0 ? std::nullopt : std::optional(units[unit]);
+    for (const Topic topic : {Topic::decimal_mark, Topic::date_order, Topic::time_unit}) {
+        with_topic(options.answers, topic,
+                   [&](const char* name, const Names& answers, auto& answer) {
+                       if (!answer) return;
+                       int index = static_cast<int>(*answer);
+                       changed |= ui::named_combo(name, index, answers);
+                       answer_with(answer, index);
+                   });
+    }
+    changed |= ui::lower_bounds_checkbox(options.include_lower_bounds);
+    if (changed) page.send([options](Session& s) { s.table.set_options(options); });
 }
 
 void draw_problem(Page& page, const TableProblem& problem) {
-if (!problem.question) {
-ui::warning(problem.text);
-return;
-}
-ui::heading("This table can be read in more than one way");
-ui::text(problem.text + " Which is meant?");
-TableOptions options = page.session.table.options();
-with_topic(options.answers, *problem.question, [&](const char*, const Names& answers, auto& answer) {
-for (int index = 0; index < std::ssize(answers); ++index) {
-if (index > 0) ImGui::SameLine();
-if (!ImGui::Button(answers[index].c_str())) continue;
-answer_with(answer, index);
-page.send([options](Session& s) { s.table.set_options(options); });
-}
-});
+    if (!problem.question) {
+        ui::warning(problem.text);
+        return;
+    }
+    ui::heading("This table can be read in more than one way");
+    ui::text(problem.text + " Which is meant?");
+    TableOptions options = page.session.table.options();
+    with_topic(options.answers, *problem.question,
+               [&](const char*, const Names& answers, auto& answer) {
+                   for (int index = 0; index < std::ssize(answers); ++index) {
+                       if (index > 0) ImGui::SameLine();
+                       if (!ImGui::Button(answers[index].c_str())) continue;
+                       answer_with(answer, index);
+                       page.send([options](Session& s) { s.table.set_options(options); });
+                   }
+               });
 }
 
 void draw_invitation(Page& page, const char* title, const char* explanation) {

@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-
 #include "viewer/common/page.hpp"
 
-// Widgets for the open table. 
+// Widgets for the open table.
 namespace ezmap {
 
 /// The scans or the table, and a way to open another table.
@@ -14,9 +13,9 @@ void draw_source_choice(Page& page);
 
 enum class ColumnKind : std::uint8_t { values, any };
 
-/// `none` names the choice of no column. 
-void column_combo(const Tables& tables, const char* name, std::optional<ColumnRef>& chosen, ColumnKind kind,
-                  const char* none = "Choose a column");
+/// `none` names the choice of no column.
+void column_combo(const Tables& tables, const char* name, std::optional<ColumnRef>& chosen,
+                  ColumnKind kind, const char* none = "Choose a column");
 
 /// The values' unit, and any answer that was given to a question, so that it can be changed.
 void draw_table_options(Page& page);

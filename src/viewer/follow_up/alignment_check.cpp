@@ -22,7 +22,6 @@ constexpr std::array nudges{
 constexpr double fine_mm = 0.02;
 constexpr double fine_degrees = 0.2;
 
-
 void draw_nudges(Page& page, ScanId visit, int& coarse) {
     const std::array<std::string, 2> steps{"Steps of 0.02 mm, 0.2°", "Steps of 0.2 mm, 2°"};
     const float width = ImGui::GetContentRegionAvail().x;
@@ -35,7 +34,10 @@ void draw_nudges(Page& page, ScanId visit, int& coarse) {
             ImGui::Button(nudge.name, {(width - ImGui::GetStyle().ItemSpacing.x) / 2, 0});
         if (ui::shortcut(nudge.key, nudge.turn == 0 ? "Move the visit" : "Turn the visit", true) ||
             pressed) {
-            page.send([visit, nudge, size](Session& s) { s.follow_up.nudge(visit, nudge.shift * (size * fine_mm), nudge.turn * size * fine_degrees); });
+            page.send([visit, nudge, size](Session& s) {
+                s.follow_up.nudge(visit, nudge.shift * (size * fine_mm),
+                                  nudge.turn * size * fine_degrees);
+            });
         }
     }
 }
@@ -44,7 +46,7 @@ void draw_nudges(Page& page, ScanId visit, int& coarse) {
 
 void draw_alignment_check(Page& page, const FollowUp& follow_up, EyeView& view) {
     const Visit& visit = *placed_visit(follow_up, view.aligning);
-const ScanId id = visit.scan;
+    const ScanId id = visit.scan;
     ui::begin_panel("alignment");
     const float room = ImGui::GetContentRegionAvail().x;
     view.map_plot.draw({room - std::min(ui::em(14), 0.4F * room), 0});

@@ -19,7 +19,8 @@ Point on_baseline(const Study& study, const Visit& visit, ScanPoint point) {
 }
 
 /// The earlier visit's B-scan nearest to the cursor, and the later one's nearest to that.
-std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const FollowUp& follow_up, const EyeView& view) {
+std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const FollowUp& follow_up,
+                                                const EyeView& view) {
     std::array<std::optional<ScanPoint>, 2> cuts;
     Point place_mm = view.cursor_mm.value_or(follow_up.fovea_mm);
     for (std::size_t side = 0; side < 2; ++side) {
@@ -34,8 +35,8 @@ std::array<std::optional<ScanPoint>, 2> cuts_of(const Study& study, const Follow
 }
 
 /// Returns the B-scans to step by.
-int draw_side(const Session& session, const Visit& visit, EyeView& view, std::size_t side, ScanPoint cut,
-              const std::string& remark, ImVec2 size) {
+int draw_side(const Session& session, const Visit& visit, EyeView& view, std::size_t side,
+              ScanPoint cut, const std::string& remark, ImVec2 size) {
     const ScanView scan = session.visit(visit.scan);
     const int bscan = static_cast<int>(cut.bscan);
     const ui::Pane pane =
@@ -49,9 +50,9 @@ int draw_side(const Session& session, const Visit& visit, EyeView& view, std::si
     ImGui::GetWindowDrawList()->AddLine({x, pane.min.y}, {x, pane.max.y},
                                         (ui::image_cursor & 0xffffffU) | 0x90000000U);
     draw_bscan_scale(pane, scan.info);
-    ui::caption(
-        pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0},
-        fmt::format("{} · {} · B-scan {} of {}{}", visit.title, visit.grading, bscan + 1, scan.info.bscans, remark));
+    ui::caption(pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0},
+                fmt::format("{} · {} · B-scan {} of {}{}", visit.title, visit.grading, bscan + 1,
+                            scan.info.bscans, remark));
     ui::end_pane();
     if (pane.clicked) {
         view.cursor_mm =
@@ -71,15 +72,15 @@ void step_bscans(const Study& study, const Visit& visit, EyeView& view, ScanPoin
 
 }  // namespace
 
-std::vector<Series> bscan_marks(const Study& study, const FollowUp& follow_up, const EyeView& view) {
+std::vector<Series> bscan_marks(const Study& study, const FollowUp& follow_up,
+                                const EyeView& view) {
     std::vector<Series> marks;
     const Affine to_plot = baseline_from_plot(follow_up).inverse();
     const auto cuts = cuts_of(study, follow_up, view);
     for (std::size_t side = 0; side < 2; ++side) {
         if (!cuts.at(side)) continue;
         const Visit& visit = *view.pair(follow_up).at(side);
-        const Ink ink =
-            visit_ink(&visit - follow_up.visits.data(), follow_up.visits.size());
+        const Ink ink = visit_ink(&visit - follow_up.visits.data(), follow_up.visits.size());
         const auto at = [&](double column) {
             return to_plot(on_baseline(study, visit, {cuts.at(side)->bscan, column}));
         };
@@ -114,7 +115,8 @@ void draw_bscan_pair(const Session& session, const FollowUp& follow_up, EyeView&
         ImGui::BeginChild(side == 0 ? "earlier" : "later", size, 0,
                           ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
         if (cuts.at(side)) {
-            steps += draw_side(session, *pair.at(side), view, side, *cuts.at(side), side == 1 ? apart : "", size);
+            steps += draw_side(session, *pair.at(side), view, side, *cuts.at(side),
+                               side == 1 ? apart : "", size);
         } else {
             ui::muted(fmt::format(
                 "The scan of {} does not reach here. Click the map nearer to the fovea.",

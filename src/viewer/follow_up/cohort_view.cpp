@@ -38,10 +38,10 @@ double sort_value(const SeriesKind& kind, const Progression& fit, int column) {
 }  // namespace
 
 void CohortView::show(const Cohort& cohort) {
-all_eyes_.show(cohort_plot(cohort));
-order_.clear();
-plotted_.reset();
-if (chosen_ >= std::ssize(cohort.eyes)) chosen_ = 0;
+    all_eyes_.show(cohort_plot(cohort));
+    order_.clear();
+    plotted_.reset();
+    if (chosen_ >= std::ssize(cohort.eyes)) chosen_ = 0;
 }
 
 void CohortView::sort_rates(const Cohort& cohort, int column, bool descending) {
@@ -86,7 +86,7 @@ void CohortView::draw_rates(const Cohort& cohort) {
         for (int place = visible.DisplayStart; place < visible.DisplayEnd; ++place) {
             const int eye = order_[place];
             const std::vector<std::string> cells = rates_row(cohort.kind, cohort.eyes[eye]);
-            
+
             ImGui::PushID(eye);
             if (ui::draw_table_row(cells, eye == chosen_)) chosen_ = eye;
             ImGui::PopID();

@@ -16,18 +16,22 @@ namespace {
 using Map = EyeView::Map;
 
 void update_map(const Session& session, const FollowUp& follow_up, EyeView& view) {
-const Visit* aligning = placed_visit(follow_up, view.aligning);
-const Map map = aligning ? Map::alignment : view.map;
-const std::uint64_t key = gl::key_of(map, view.chosen_pair[0], view.chosen_pair[1], view.aligning,
-follow_up.baseline && session.has_fundus(*follow_up.baseline), aligning && session.has_fundus(view.aligning));
-if (std::exchange(view.map_key, key) == key) return;
-const PlacedImage fundus = session.follow_up.placed_fundus(follow_up.baseline);
-const auto [from, to] = view.pair(follow_up);
-if (aligning) {
-view.map_plot.show(alignment_plot(follow_up, fundus, *aligning, session.follow_up.placed_fundus(view.aligning)));
-} else {
-view.map_plot.show(map == Map::loss ? change_plot(follow_up, fundus, from, to) : outlines_plot(follow_up, fundus));
-}
+    const Visit* aligning = placed_visit(follow_up, view.aligning);
+    const Map map = aligning ? Map::alignment : view.map;
+    const std::uint64_t key =
+        gl::key_of(map, view.chosen_pair[0], view.chosen_pair[1], view.aligning,
+                   follow_up.baseline && session.has_fundus(*follow_up.baseline),
+                   aligning && session.has_fundus(view.aligning));
+    if (std::exchange(view.map_key, key) == key) return;
+    const PlacedImage fundus = session.follow_up.placed_fundus(follow_up.baseline);
+    const auto [from, to] = view.pair(follow_up);
+    if (aligning) {
+        view.map_plot.show(alignment_plot(follow_up, fundus, *aligning,
+                                          session.follow_up.placed_fundus(view.aligning)));
+    } else {
+        view.map_plot.show(map == Map::loss ? change_plot(follow_up, fundus, from, to)
+                                            : outlines_plot(follow_up, fundus));
+    }
 }
 
 void draw_time_plot(Page& page, const FollowUp& follow_up, EyeView& view) {
@@ -46,7 +50,8 @@ void draw_time_plot(Page& page, const FollowUp& follow_up, EyeView& view) {
                                           .captions = false,
                                           .draw_title = draw_title})
                                .item) {
-        page.send([id = follow_up.compared_visits()[point->item]->scan](Session& s) { s.open_scan(id); });
+        page.send(
+            [id = follow_up.compared_visits()[point->item]->scan](Session& s) { s.open_scan(id); });
     }
 }
 
@@ -114,10 +119,11 @@ void draw_rate(const std::optional<Estimate>& rate, int decimals, const char* un
 }  // namespace
 
 void EyeView::show(const Following::OneEye& eye) {
-if (std::exchange(baseline, eye.follow_up.baseline) != eye.follow_up.baseline) cursor_mm.reset();
-time_plot.show(eye.time_plot);
-map_key = 0;
-if (!placed_visit(eye.follow_up, aligning) || aligning == baseline) aligning = {};
+    if (std::exchange(baseline, eye.follow_up.baseline) != eye.follow_up.baseline)
+        cursor_mm.reset();
+    time_plot.show(eye.time_plot);
+    map_key = 0;
+    if (!placed_visit(eye.follow_up, aligning) || aligning == baseline) aligning = {};
 }
 
 VisitPair EyeView::pair(const FollowUp& follow_up) const {
@@ -139,8 +145,8 @@ VisitPair EyeView::pair(const FollowUp& follow_up) const {
 }
 
 void draw_verdict(const Following::OneEye& eye) {
-const SeriesKind& kind = eye.follow_up.kind;
-const Progression& fit = eye.follow_up.series.fit;
+    const SeriesKind& kind = eye.follow_up.kind;
+    const Progression& fit = eye.follow_up.series.fit;
     if (const auto change = judge_change(fit, kind.noise)) {
         ui::text(verdict_headline(kind, fit),
                  change == AreaChange::within_noise ? 0 : ui::palette().warning,
@@ -154,18 +160,19 @@ const Progression& fit = eye.follow_up.series.fit;
 }
 
 void draw_eye(Page& page, const Following::OneEye& eye, EyeView& view) {
-update_map(page.session, eye.follow_up, view);
-if (placed_visit(eye.follow_up, view.aligning)) {
-draw_alignment_check(page, eye.follow_up, view);
-return;
-}
+    update_map(page.session, eye.follow_up, view);
+    if (placed_visit(eye.follow_up, view.aligning)) {
+        draw_alignment_check(page, eye.follow_up, view);
+        return;
+    }
     ImGui::BeginChild("eye");
     const ImVec2 room = ImGui::GetContentRegionAvail();
     // With large text the panels keep a useful size, and the screen scrolls.
     const float height = std::max(room.y, ui::em(24));
     const float top_height = std::floor(height * view.top_fraction);
     const bool side_by_side = room.x > ui::em(34);
-    ui::begin_panel("time", {side_by_side ? std::floor(room.x * view.plot_fraction) : 0, top_height});
+    ui::begin_panel("time",
+                    {side_by_side ? std::floor(room.x * view.plot_fraction) : 0, top_height});
     draw_time_plot(page, eye.follow_up, view);
     ui::end_panel();
     if (side_by_side) ui::splitter("time", ImGuiDir_Right, view.plot_fraction, room.x, top_height);

@@ -32,11 +32,13 @@ void draw_eye_choice(Page& page) {
     const int first_eye = static_cast<int>(names.size());
     int chosen = 0;
     for (const auto& [eye, scans] : eyes) {
-        if (!all && eye == session.follow_up.selected_eye()) chosen = static_cast<int>(names.size());
+        if (!all && eye == session.follow_up.selected_eye())
+            chosen = static_cast<int>(names.size());
         names.push_back(name_on_screen(session, eye) + ", " + counted(scans, "scan"));
     }
     if (!ui::named_combo("Eye", chosen, names)) return;
-    const auto eye = chosen < first_eye ? std::nullopt : std::optional(eyes[chosen - first_eye].first);
+    const auto eye =
+        chosen < first_eye ? std::nullopt : std::optional(eyes[chosen - first_eye].first);
     page.send([eye](Session& s) { s.follow_up.follow(eye); });
 }
 
@@ -55,7 +57,8 @@ bool draw_noise_field(FollowUpScreen& screen, NoiseBand& noise) {
         "What rescanning an unchanged eye does to the square root of its EZ area, 19 times in 20. "
         "Enter your site's own, or leave it empty for the default, from one grader's rescans in "
         "X-linked RP.");
-    const auto entered = trimmed(typed).empty() ? NoiseBand::default_mm : parse_number(trimmed(typed));
+    const auto entered =
+        trimmed(typed).empty() ? NoiseBand::default_mm : parse_number(trimmed(typed));
     const bool is_sound =
         entered && *entered >= NoiseBand::least_mm && *entered <= NoiseBand::most_mm;
     if (edited && is_sound) noise.root_area_mm = *entered;
@@ -63,8 +66,8 @@ bool draw_noise_field(FollowUpScreen& screen, NoiseBand& noise) {
     ImGui::SameLine();
     ui::label(noise.is_default() ? "mm, default" : "mm, yours", ui::palette().muted);
     if (!is_sound && !is_typing) {
-        ui::warning(fmt::format("Enter a number from {} to {}. {} mm is in use.", NoiseBand::least_mm,
-                                NoiseBand::most_mm, noise.root_area_mm));
+        ui::warning(fmt::format("Enter a number from {} to {}. {} mm is in use.",
+                                NoiseBand::least_mm, NoiseBand::most_mm, noise.root_area_mm));
     }
     return edited && is_sound;
 }
@@ -72,7 +75,8 @@ bool draw_noise_field(FollowUpScreen& screen, NoiseBand& noise) {
 void draw_plan(Page& page, FollowUpScreen& screen) {
     RatePlan plan = page.session.follow_up.plan();
     bool changed = draw_noise_field(screen, plan.noise);
-    if (!page.session.table.in_use()) changed |= ui::lower_bounds_checkbox(plan.include_lower_bounds);
+    if (!page.session.table.in_use())
+        changed |= ui::lower_bounds_checkbox(plan.include_lower_bounds);
     if (changed) page.send([plan](Session& s) { s.follow_up.set_plan(plan); });
 }
 
@@ -95,7 +99,8 @@ void draw_columns(Page& page) {
     Following::Columns columns = page.session.follow_up.columns();
     column_combo(tables, "Value", columns.value, ColumnKind::values);
     column_combo(tables, "Time", columns.time, ColumnKind::any);
-    column_combo(tables, "Patient", columns.patient, ColumnKind::any, "All rows are of one patient");
+    column_combo(tables, "Patient", columns.patient, ColumnKind::any,
+                 "All rows are of one patient");
     column_combo(tables, "Eye", columns.eye, ColumnKind::any, "One eye of each patient");
     if (columns != page.session.follow_up.columns()) {
         page.send([columns](Session& s) { s.follow_up.set_columns(columns); });
@@ -117,7 +122,8 @@ void draw_choices(Page& page, FollowUpScreen& screen) {
     draw_plan(page, screen);
     if (many && !many->eyes.empty()) {
         const EyeId eye = many->eyes.at(screen.many_eyes.chosen_eye());
-        if (ImGui::Button(("Follow " + ui::safe_label(name_on_screen(page.session, eye))).c_str())) {
+        if (ImGui::Button(
+                ("Follow " + ui::safe_label(name_on_screen(page.session, eye))).c_str())) {
             page.send([eye](Session& s) { s.follow_up.follow(eye); });
         }
     }
@@ -145,7 +151,8 @@ void draw_follow_up_screen(Page& page, FollowUpScreen& screen) {
     }
     const auto* one = following.one_eye();
     const auto* many = following.many_eyes();
-    if ((one || many) && std::exchange(screen.shown_serial, following.serial()) != following.serial()) {
+    if ((one || many) &&
+        std::exchange(screen.shown_serial, following.serial()) != following.serial()) {
         if (one) screen.one_eye.show(*one);
         if (many) screen.many_eyes.show(many->cohort);
         // A table's columns fit what they held in the frame before.

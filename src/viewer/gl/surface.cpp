@@ -13,8 +13,6 @@
 namespace ezmap::gl {
 namespace {
 
-
-
 void fill_normals(Surface::Grid& grid) {
     const auto at = [&](int row, int column) {
         return grid
@@ -97,7 +95,8 @@ void Surface::render(int width_px, int height_px, const View& view) {
     const auto height = static_cast<float>(height_px);
     const float unit_px = view.zoom * std::min(width / 1.4F, height);
     const GLuint program = use_program(Shader::surface);
-    glUniformMatrix3fv(glGetUniformLocation(program, "view_from_surface"), 1, GL_FALSE, by_columns.data());
+    glUniformMatrix3fv(glGetUniformLocation(program, "view_from_surface"), 1, GL_FALSE,
+                       by_columns.data());
     glUniform2f(glGetUniformLocation(program, "clip_from_view"), unit_px / width, unit_px / height);
     glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
 

@@ -39,7 +39,6 @@ constexpr std::array actions{
     Action{"Move the EZ's right end right", ImGuiKey_P, "P", nudge<Side::right, 1>, true}};
 
 void draw_action_menu(Page& page) {
-    
     const Action* chosen = nullptr;
     for (const Action& action : actions) {
         if (ui::shortcut(action.keys, action.name, action.repeats)) chosen = &action;
@@ -54,7 +53,7 @@ void draw_action_menu(Page& page) {
         ImGui::EndPopup();
     }
     if (!chosen || page.session.desk.stroke()) return;
-page.send([chosen](Session& s) { chosen->apply(s.desk.tools, s.selected(), s.bscan()); });
+    page.send([chosen](Session& s) { chosen->apply(s.desk.tools, s.selected(), s.bscan()); });
 }
 
 void draw_interpolation(Page& page) {
@@ -74,11 +73,11 @@ void draw_interpolation(Page& page) {
 }
 
 void step_walk(Page& page, int steps) {
-page.send([steps](Session& s) { s.desk.step_walk(steps); });
+    page.send([steps](Session& s) { s.desk.step_walk(steps); });
 }
 
 void start_walk(Page& page, ReviewOrder order) {
-page.send([order](Session& s) { s.desk.start_walk(order); });
+    page.send([order](Session& s) { s.desk.start_walk(order); });
 }
 
 void follow_review_keys(Page& page) {
@@ -110,8 +109,7 @@ void align_right(float width) {
 void draw_review_menu(Page& page) {
     align_right(ui::button_width("Review B-scans…"));
     if (!ui::begin_menu_button("Review B-scans…")) return;
-    if (ImGui::MenuItem("From the fovea outward", "R"))
-        start_walk(page, ReviewOrder::from_fovea);
+    if (ImGui::MenuItem("From the fovea outward", "R")) start_walk(page, ReviewOrder::from_fovea);
     if (ImGui::MenuItem("Least certain first", "Shift+R"))
         start_walk(page, ReviewOrder::least_certain);
     ImGui::EndPopup();
@@ -143,7 +141,7 @@ void draw_bscan_actions(Page& page) {
     draw_action_menu(page);
     draw_interpolation(page);
     if (const Desk::Walk* walk = page.session.desk.walk()) {
-draw_walk(page, *walk);
+        draw_walk(page, *walk);
     } else {
         draw_review_menu(page);
     }

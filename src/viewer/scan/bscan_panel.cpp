@@ -13,7 +13,7 @@ namespace ezmap {
 namespace {
 
 void follow_keys(Page& page, const ScanView& scan, BScanView& view) {
-const ScanPoint cursor = page.session.cursor();
+    const ScanPoint cursor = page.session.cursor();
     const auto pair = [](ImGuiKeyChord plus, ImGuiKeyChord minus, const char* action) {
         return ui::shortcut(plus, action, true) - ui::shortcut(minus, action, true);
     };
@@ -27,7 +27,8 @@ const ScanPoint cursor = page.session.cursor();
         pair(ImGuiMod_Shift | ImGuiKey_RightArrow, ImGuiMod_Shift | ImGuiKey_LeftArrow,
              "Move it by one A-scan");
     if (right != 0)
-        page.send([right](Session& s) { s.move_cursor({s.cursor().bscan, s.cursor().column + right}); });
+        page.send(
+            [right](Session& s) { s.move_cursor({s.cursor().bscan, s.cursor().column + right}); });
 
     const Measurements* measured = scan.measured();
     if (ui::shortcut(ImGuiKey_Home, "Go to the fovea") && measured && measured->fovea) {
@@ -42,7 +43,7 @@ const ScanPoint cursor = page.session.cursor();
 }
 
 void draw_view_buttons(const ScanInfo& info, BScanPanel& panel) {
-auto& [view, shows_lines, caliper] = panel;
+    auto& [view, shows_lines, caliper] = panel;
     if (ui::toggle_button("Lines", shows_lines) ||
         ui::shortcut(ImGuiKey_H, "Hide or show the lines")) {
         shows_lines = !shows_lines;
@@ -93,11 +94,12 @@ std::string cursor_text(const ScanInfo& info, const GradedBScan& graded, EzState
     return text;
 }
 
-void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& pane, bool shows_lines, const Tour& tour) {
-const int bscan = session.bscan();
-const Measurements* measured = scan.measured();
-if (!scan.shown || (!measured && !session.is_graded(scan.id, bscan))) return;
-const GradedBScan& graded = scan.shown->content->bscans[bscan];
+void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& pane,
+                  bool shows_lines, const Tour& tour) {
+    const int bscan = session.bscan();
+    const Measurements* measured = scan.measured();
+    if (!scan.shown || (!measured && !session.is_graded(scan.id, bscan))) return;
+    const GradedBScan& graded = scan.shown->content->bscans[bscan];
     const std::span<const EzState> states = measured ? measured->map.row(bscan) : graded.ez;
     if (shows_lines) {
         draw_lines(pane, graded, states);
@@ -123,27 +125,31 @@ void draw_cursor(const ui::Pane& pane, double column) {
 }  // namespace
 
 void draw_bscan_panel(Page& page, const ScanView& scan, BScanPanel& panel, const Tour& tour) {
-const Session& session = page.session;
-Caliper& caliper = panel.caliper;
-follow_keys(page, scan, panel.view);
-follow_stroke_keys(page);
-draw_tool_strip(page, scan);
-draw_toolbar(page, scan.info, panel);
+    const Session& session = page.session;
+    Caliper& caliper = panel.caliper;
+    follow_keys(page, scan, panel.view);
+    follow_stroke_keys(page);
+    draw_tool_strip(page, scan);
+    draw_toolbar(page, scan.info, panel);
 
-const ui::Pane pane = begin_bscan_pane(session, scan, session.bscan(), panel.view, "B-scan", ImGui::GetContentRegionAvail(), !caliper.active() && !session.desk.stroke());
-draw_grading(session, scan, pane, panel.shows_lines, tour);
-draw_cursor(pane, session.cursor().column);
-caliper.draw(pane, gl::key_of(scan.id, session.bscan()), {scan.info.um_across.value_or(0), scan.info.um_deep.value_or(0)});
-draw_bscan_scale(pane, scan.info);
-use_tool(page, scan, pane, Surface::bscan, caliper);
-ui::end_pane();
+    const ui::Pane pane = begin_bscan_pane(session, scan, session.bscan(), panel.view, "B-scan",
+                                           ImGui::GetContentRegionAvail(),
+                                           !caliper.active() && !session.desk.stroke());
+    draw_grading(session, scan, pane, panel.shows_lines, tour);
+    draw_cursor(pane, session.cursor().column);
+    caliper.draw(pane, gl::key_of(scan.id, session.bscan()),
+                 {scan.info.um_across.value_or(0), scan.info.um_deep.value_or(0)});
+    draw_bscan_scale(pane, scan.info);
+    use_tool(page, scan, pane, Surface::bscan, caliper);
+    ui::end_pane();
 
-if (pane.clicked && !caliper.active()) {
-page.send([column = pane.pointer.x](Session& s) { s.move_cursor({s.cursor().bscan, column}); });
-}
-if (pane.wheel_steps != 0 && !session.desk.stroke()) {
-page.send([steps = pane.wheel_steps](Session& s) { s.step_up(steps); });
-}
+    if (pane.clicked && !caliper.active()) {
+        page.send(
+            [column = pane.pointer.x](Session& s) { s.move_cursor({s.cursor().bscan, column}); });
+    }
+    if (pane.wheel_steps != 0 && !session.desk.stroke()) {
+        page.send([steps = pane.wheel_steps](Session& s) { s.step_up(steps); });
+    }
 }
 
 }  // namespace ezmap

@@ -18,9 +18,9 @@ void draw_difference_map(const ScanView& scan, const ui::Pane& pane, const ScanG
                          MapPanel& panel) {
     constexpr std::array drawn{Difference::agreed, Difference::extra, Difference::missed,
                                Difference::ungradable};
-    const std::array<std::string, drawn.size()> labels{
-        "Agreed", "Extra: only " + scan.shown->name, "Missed: only " + scan.compared->name,
-        "Ungradable"};
+    const std::array<std::string, drawn.size()> labels{"Agreed", "Extra: only " + scan.shown->name,
+                                                       "Missed: only " + scan.compared->name,
+                                                       "Ungradable"};
     const auto key = gl::key_of(scan.shown->revision, scan.compared->revision);
     std::optional<AScanMap<Difference>> difference;
     std::vector<RegionStyle> legend;
@@ -35,7 +35,8 @@ void draw_difference_map(const ScanView& scan, const ui::Pane& pane, const ScanG
         if (any) legend.emplace_back(style).label = labels[index];
     }
     draw_legend(pane, legend);
-    ui::caption({pane.max.x - ui::em(0.375F), pane.min.y + ui::em(0.375F)}, {1, 0}, dice_text(scan));
+    ui::caption({pane.max.x - ui::em(0.375F), pane.min.y + ui::em(0.375F)}, {1, 0},
+                dice_text(scan));
 }
 
 void draw_compared_bscan(const ScanView& scan, int bscan, const ui::Pane& pane, bool with_lines) {

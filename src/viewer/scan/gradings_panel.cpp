@@ -116,11 +116,13 @@ void draw_changing_items(Page& page, const NamedGrading* shown) {
                   .text = shown->record.name,
                   .answers = {{"Rename", rename}}});
     }
-    if (ImGui::MenuItem("Delete…", nullptr, false, shown && can_delete(page.session.study(), *shown))) {
-        page.ask({.title = "Delete this grading?",
-                  .explanation =
-                      fmt::format("\"{}\" will be gone. This cannot be undone.", shown->record.name),
-                  .answers = {{"Delete", [id](Session& s, const std::string&) { s.desk.erase(id); }}}});
+    if (ImGui::MenuItem("Delete…", nullptr, false,
+                        shown && can_delete(page.session.study(), *shown))) {
+        page.ask(
+            {.title = "Delete this grading?",
+             .explanation =
+                 fmt::format("\"{}\" will be gone. This cannot be undone.", shown->record.name),
+             .answers = {{"Delete", [id](Session& s, const std::string&) { s.desk.erase(id); }}}});
     }
 }
 
@@ -190,7 +192,8 @@ void draw_record_choice(Page& page, const ScanView& scan) {
                           "Tables and rates leave it out until you choose."
                         : "This scan has no grading of record, so tables and rates leave it out.");
     }
-    if (scan.whole->find(scan.shown->id)->is_kept() && ImGui::Button("Make this the grading of record")) {
+    if (scan.whole->find(scan.shown->id)->is_kept() &&
+        ImGui::Button("Make this the grading of record")) {
         page.send([id = scan.shown->id](Session& s) { s.desk.choose_record(id); });
     }
 }
@@ -204,7 +207,8 @@ void draw_gradings(Page& page, const ScanView& scan, ScanScreen& screen) {
     draw_record_choice(page, scan);
     if (!shown) return;
     const std::string readers = readers_text(*shown);
-    ui::muted(readers.empty() ? "Correcting makes a copy, and this grading stays as it is." : readers);
+    ui::muted(readers.empty() ? "Correcting makes a copy, and this grading stays as it is."
+                              : readers);
     for (const Review& review : shown->record.reviews) {
         if (!review.comment.empty()) ui::text(review.by.reader + ": " + review.comment);
     }

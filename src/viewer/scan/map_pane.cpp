@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-
-#include "viewer/gl/program.hpp"
 #include "viewer/common/legend.hpp"
+#include "viewer/gl/program.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -12,7 +11,6 @@ namespace {
 
 constexpr int steps_per_path = 48;
 constexpr float solid_opacity = 0.38F;
-
 
 ui::Content content_of(const ScanInfo& info, const ScanGeometry& geometry) {
     const Point start = geometry.position_mm({});
@@ -102,8 +100,8 @@ bool RegionLayer::draw(const ui::Pane& pane, const ScanGeometry& geometry, const
                       field.values.data(), true);
     }
     if (empty_) return false;
-    gl::begin_shading(gl::Shader::map_region, 
-        {static_cast<float>(style.fill), solid_opacity, ui::em() / 10, ui::em(0.4F)});
+    gl::begin_shading(gl::Shader::map_region,
+                      {static_cast<float>(style.fill), solid_opacity, ui::em() / 10, ui::em(0.4F)});
     draw_on_ascans(pane, geometry, field_, screen_colour(style.colour));
     gl::end_shading();
     return true;

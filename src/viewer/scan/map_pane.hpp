@@ -4,9 +4,9 @@
 
 #include "report/map_layers.hpp"
 #include "scan/geometry.hpp"
+#include "session/session.hpp"
 #include "viewer/gl/texture.hpp"
 #include "viewer/ui/pane.hpp"
-#include "session/session.hpp"
 
 // The en face view and what is drawn on it. The pane's content is map space, in mm.
 namespace ezmap {

@@ -13,7 +13,8 @@ namespace {
 
 void draw_task(Page& page) {
     ui::muted("Practice on a simulated eye");
-    ui::text(fmt::format("Case {}", page.session.practice.results().size() + 1), 0, ui::fonts().large);
+    ui::text(fmt::format("Case {}", page.session.practice.results().size() + 1), 0,
+             ui::fonts().large);
     ui::text(
         "The EZ is the thin bright band just above the thick one. Drag along the B-scan as far as "
         "you can see it.");
@@ -21,7 +22,8 @@ void draw_task(Page& page) {
         "The wheel or the up and down keys change B-scan. Marking every third or so is enough if "
         "you press Interpolate after each.");
     ImGui::Spacing();
-    if (ui::primary_button("Show the truth###go on")) page.send([](Session& s) { s.practice.reveal(); });
+    if (ui::primary_button("Show the truth###go on"))
+        page.send([](Session& s) { s.practice.reveal(); });
 }
 
 void draw_result(Page& page, PracticePanel& panel) {

@@ -8,23 +8,26 @@ namespace ezmap {
 namespace {
 
 void draw_without_result(Page& page, const ScanView& scan) {
-if (scan.analysed_fraction || scan.is_fetching) {
-ui::muted("EZ area");
-ui::text(scan.is_fetching ? "Reading…" : fmt::format("Analysing… {:.0f} %", 100 * *scan.analysed_fraction), ui::palette().muted, ui::fonts().large);
-return;
-}
-if (scan.error.empty()) {
-ui::text("This scan has not been analysed.");
-} else {
-ui::warning(scan.error, ui::palette().error);
-}
-if (scan.has_files && ui::primary_button("Analyse")) {
-page.send([](Session& s) { s.analyse_selected(); });
-}
+    if (scan.analysed_fraction || scan.is_fetching) {
+        ui::muted("EZ area");
+        ui::text(scan.is_fetching
+                     ? "Reading…"
+                     : fmt::format("Analysing… {:.0f} %", 100 * *scan.analysed_fraction),
+                 ui::palette().muted, ui::fonts().large);
+        return;
+    }
+    if (scan.error.empty()) {
+        ui::text("This scan has not been analysed.");
+    } else {
+        ui::warning(scan.error, ui::palette().error);
+    }
+    if (scan.has_files && ui::primary_button("Analyse")) {
+        page.send([](Session& s) { s.analyse_selected(); });
+    }
 }
 
 void draw_area(const Measurements& measured, const std::string& grading) {
-ui::muted("EZ area · " + grading);
+    ui::muted("EZ area · " + grading);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.25F));
     const Quantity& area = *find_quantity("ez_area_mm2");
     ui::text(value_text(area, measured), 0, ui::fonts().large);
@@ -55,28 +58,29 @@ void draw_other_numbers(const Measurements& measured) {
 }  // namespace
 
 void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
-const Measurements* measured = scan.measured();
-if (!measured) {
-draw_without_result(page, scan);
-return;
-}
-if (measured->has(Flag::scale_unknown) || measured->has(Flag::spacing_unknown)) {
-ui::heading("What is the scale of these images?");
-draw_scale_entry(page, *scan.whole, screen.form);
-}
-if (measured->ez_area_mm2) draw_area(*measured, scan.shown->name);
-draw_record_choice(page, scan);
-if (scan.analysed_fraction) {
-ui::muted(fmt::format("Analysing again… {:.0f} %", 100 * *scan.analysed_fraction));
-}
-if (!scan.error.empty()) ui::warning(scan.error, ui::palette().error);
+    const Measurements* measured = scan.measured();
+    if (!measured) {
+        draw_without_result(page, scan);
+        return;
+    }
+    if (measured->has(Flag::scale_unknown) || measured->has(Flag::spacing_unknown)) {
+        ui::heading("What is the scale of these images?");
+        draw_scale_entry(page, *scan.whole, screen.form);
+    }
+    if (measured->ez_area_mm2) draw_area(*measured, scan.shown->name);
+    draw_record_choice(page, scan);
+    if (scan.analysed_fraction) {
+        ui::muted(fmt::format("Analysing again… {:.0f} %", 100 * *scan.analysed_fraction));
+    }
+    if (!scan.error.empty()) ui::warning(scan.error, ui::palette().error);
     // Flags come before the lesser numbers, so that they are never scrolled out of sight.
     for (const Flag flag : measured->flags) ui::warning(sentence_of(flag));
     for (const std::string& warning : scan.info.warnings) ui::warning(warning);
     draw_other_numbers(*measured);
 
     const GradingOrigin& origin = scan.shown->content->origin;
-    ui::muted((scan.shows_record() ? "Grading of record: " : "Grading: ") + scan.shown->name + " · " + origin_text(origin) +
+    ui::muted((scan.shows_record() ? "Grading of record: " : "Grading: ") + scan.shown->name +
+              " · " + origin_text(origin) +
               (origin.backend.empty() ? "" : ", on " + origin.backend));
     ui::muted("Scale: " + scale_text(scan.info));
 }

@@ -19,16 +19,18 @@ constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradin
                                SideTab{"Details", draw_scan_details}};
 
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
-if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole || draw_tour(page, scan, screen.tour)) return;
-for (int index = 0; index < std::ssize(side_tabs); ++index) {
-const char* name = side_tabs.at(index).name;
-if (index > 0) ui::same_line_if_room(ui::button_width(name));
-if (ui::toggle_button(name, index == screen.side_tab)) screen.side_tab = index;
-}
-const SideTab& tab = side_tabs.at(screen.side_tab);
-ImGui::BeginChild(tab.name);
-tab.draw(page, scan, screen);
-ImGui::EndChild();
+    if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||
+        draw_tour(page, scan, screen.tour))
+        return;
+    for (int index = 0; index < std::ssize(side_tabs); ++index) {
+        const char* name = side_tabs.at(index).name;
+        if (index > 0) ui::same_line_if_room(ui::button_width(name));
+        if (ui::toggle_button(name, index == screen.side_tab)) screen.side_tab = index;
+    }
+    const SideTab& tab = side_tabs.at(screen.side_tab);
+    ImGui::BeginChild(tab.name);
+    tab.draw(page, scan, screen);
+    ImGui::EndChild();
 }
 
 }  // namespace

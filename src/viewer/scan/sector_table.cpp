@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-
-
 #include "measure/quantities.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -9,16 +7,17 @@
 namespace ezmap {
 
 void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen) {
-auto& [revision, grid] = screen.sectors;
-if (scan.measured() && std::exchange(revision, scan.shown->revision) != scan.shown->revision) {
-grid = measure_sectors(scan.info, *scan.shown->content, *scan.measured());
-}
-if (!scan.measured() || !grid) {
+    auto& [revision, grid] = screen.sectors;
+    if (scan.measured() && std::exchange(revision, scan.shown->revision) != scan.shown->revision) {
+        grid = measure_sectors(scan.info, *scan.shown->content, *scan.measured());
+    }
+    if (!scan.measured() || !grid) {
         ui::muted("ETDRS sectors need a finished grading of a raster scan whose scale is known.");
         return;
     }
     const auto columns = sector_quantities();
-if (!ImGui::BeginTable("sectors", static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg)) return;
+    if (!ImGui::BeginTable("sectors", static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
+        return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
     ImGui::TableNextColumn();
     ui::muted("ETDRS sector\n" + scan.shown->name);

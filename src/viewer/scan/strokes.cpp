@@ -1,7 +1,6 @@
 #include "viewer/scan/strokes.hpp"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "viewer/common/legend.hpp"
@@ -11,7 +10,8 @@
 namespace ezmap {
 namespace {
 
-Pointer pointer_in(const Session& session, const ScanView& scan, const ui::Pane& pane, Surface surface) {
+Pointer pointer_in(const Session& session, const ScanView& scan, const ui::Pane& pane,
+                   Surface surface) {
     Pointer pointer{.surface = surface, .inverted = ImGui::GetIO().KeyShift};
     if (surface == Surface::map) {
         pointer.at = ScanGeometry(scan.info).scan_point(pane.pointer);
@@ -25,26 +25,29 @@ Pointer pointer_in(const Session& session, const ScanView& scan, const ui::Pane&
 }
 
 /// Returns whether a press under the pointer would start a stroke.
-bool follow_pointer(Page& page, const ScanView& scan, const ui::Pane& pane, const Pointer& pointer, const Caliper& caliper) {
-const Desk& desk = page.session.desk;
-const bool would_stroke = pane.hovered && !caliper.active() && desk.tools.claims(scan.id, pointer);
-const Desk::Stroke* stroke = desk.stroke();
-if (!stroke) {
-if (pane.pressed && !pane.pinched && would_stroke) {
-page.send([pointer](Session& s) { s.desk.press(pointer); });
-}
-return would_stroke;
-}
-const Pointer& last = stroke->pointer;
-if (stroke->by_keyboard || last.surface != pointer.surface) return would_stroke;
-// The first finger of a pinch meant no stroke.
-if (pane.pinched) page.send([](Session& s) { s.desk.tools.cancel(); });
-const bool moved = last.at != pointer.at || last.row != pointer.row || last.inverted != pointer.inverted;
-if (ImGui::IsMousePosValid() && (moved || !pane.held)) {
-page.send([pointer](Session& s) { s.desk.drag(pointer); });
-}
-if (!pane.held) page.send([](Session& s) { s.desk.tools.release(); });
-return would_stroke;
+bool follow_pointer(Page& page, const ScanView& scan, const ui::Pane& pane, const Pointer& pointer,
+                    const Caliper& caliper) {
+    const Desk& desk = page.session.desk;
+    const bool would_stroke =
+        pane.hovered && !caliper.active() && desk.tools.claims(scan.id, pointer);
+    const Desk::Stroke* stroke = desk.stroke();
+    if (!stroke) {
+        if (pane.pressed && !pane.pinched && would_stroke) {
+            page.send([pointer](Session& s) { s.desk.press(pointer); });
+        }
+        return would_stroke;
+    }
+    const Pointer& last = stroke->pointer;
+    if (stroke->by_keyboard || last.surface != pointer.surface) return would_stroke;
+    // The first finger of a pinch meant no stroke.
+    if (pane.pinched) page.send([](Session& s) { s.desk.tools.cancel(); });
+    const bool moved =
+        last.at != pointer.at || last.row != pointer.row || last.inverted != pointer.inverted;
+    if (ImGui::IsMousePosValid() && (moved || !pane.held)) {
+        page.send([pointer](Session& s) { s.desk.drag(pointer); });
+    }
+    if (!pane.held) page.send([](Session& s) { s.desk.tools.release(); });
+    return would_stroke;
 }
 
 /// A guide up through the image, and a grip while ends can be dragged.
@@ -68,16 +71,19 @@ void draw_end(const ui::Pane& pane, int column, bool lit, bool with_grip) {
     }
 }
 
-void draw_ends(const Session& session, const ScanView& scan, const ui::Pane& pane, const Pointer& pointer, bool would_stroke) {
-const Tools& tools = session.desk.tools;
-const Desk::Stroke* stroke = session.desk.stroke();
-const bool grasps = tools.tool == Tool::ends && (stroke || would_stroke);
-const auto near = grasps ? tools.end_near(scan.id, stroke ? stroke->pointer : pointer) : std::nullopt;
-for (const Columns run : stretches_of(scan.measured()->map.row(session.bscan()), EzState::present)) {
-for (const int column : {run.first, run.end}) {
-draw_end(pane, column, near && near->column() == column, tools.tool == Tool::ends);
-}
-}
+void draw_ends(const Session& session, const ScanView& scan, const ui::Pane& pane,
+               const Pointer& pointer, bool would_stroke) {
+    const Tools& tools = session.desk.tools;
+    const Desk::Stroke* stroke = session.desk.stroke();
+    const bool grasps = tools.tool == Tool::ends && (stroke || would_stroke);
+    const auto near =
+        grasps ? tools.end_near(scan.id, stroke ? stroke->pointer : pointer) : std::nullopt;
+    for (const Columns run :
+         stretches_of(scan.measured()->map.row(session.bscan()), EzState::present)) {
+        for (const int column : {run.first, run.end}) {
+            draw_end(pane, column, near && near->column() == column, tools.tool == Tool::ends);
+        }
+    }
     if (near) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 }
 
@@ -104,34 +110,37 @@ void draw_stroke(const Tools& tools, const Desk::Stroke& stroke, const ui::Pane&
 }  // namespace
 
 void follow_stroke_keys(Page& page) {
-const Desk::Stroke* stroke = page.session.desk.stroke();
-const char* action = "Start the tool at the cursor; then arrows draw, and it again ends";
-const bool entered = ui::shortcut(ImGuiKey_Enter, action);
-const bool pressed = ui::shortcut(ImGuiKey_S, action) || entered;
-if (ui::shortcut(ImGuiKey_Escape, "Drop the stroke, or put the tool down")) {
-page.send([](Session& s) {
-if (!s.desk.stroke()) s.desk.take_up(Tool::ends);
-s.desk.tools.cancel();
-});
-} else if (!stroke) {
-if (pressed) page.send([](Session& s) { s.desk.press_at_cursor(); });
-} else if (stroke->by_keyboard ? pressed || ImGui::IsMouseClicked(ImGuiMouseButton_Left)
-// Its pane has gone without seeing the button come up.
-: !ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
-page.send([](Session& s) { s.desk.tools.release(); });
-}
+    const Desk::Stroke* stroke = page.session.desk.stroke();
+    const char* action = "Start the tool at the cursor; then arrows draw, and it again ends";
+    const bool entered = ui::shortcut(ImGuiKey_Enter, action);
+    const bool pressed = ui::shortcut(ImGuiKey_S, action) || entered;
+    if (ui::shortcut(ImGuiKey_Escape, "Drop the stroke, or put the tool down")) {
+        page.send([](Session& s) {
+            if (!s.desk.stroke()) s.desk.take_up(Tool::ends);
+            s.desk.tools.cancel();
+        });
+    } else if (!stroke) {
+        if (pressed) page.send([](Session& s) { s.desk.press_at_cursor(); });
+    } else if (stroke->by_keyboard ? pressed || ImGui::IsMouseClicked(ImGuiMouseButton_Left)
+                                   // Its pane has gone without seeing the button come up.
+                                   : !ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+                                         !ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
+        page.send([](Session& s) { s.desk.tools.release(); });
+    }
 }
 
-void use_tool(Page& page, const ScanView& scan, const ui::Pane& pane, Surface surface, Caliper& caliper) {
-const Desk& desk = page.session.desk;
-const Tools& tools = desk.tools;
-caliper.yield_to_tools(desk.tools_taken());
-if (!scan.measured()) return;
-const Pointer pointer = pointer_in(page.session, scan, pane, surface);
-const bool would_stroke = follow_pointer(page, scan, pane, pointer, caliper);
-if (desk.stroke() && desk.stroke()->pointer.surface == surface) draw_stroke(tools, *desk.stroke(), pane);
-if (surface == Surface::bscan) draw_ends(page.session, scan, pane, pointer, would_stroke);
-if (tools.tool != Tool::ends && would_stroke) {
+void use_tool(Page& page, const ScanView& scan, const ui::Pane& pane, Surface surface,
+              Caliper& caliper) {
+    const Desk& desk = page.session.desk;
+    const Tools& tools = desk.tools;
+    caliper.yield_to_tools(desk.tools_taken());
+    if (!scan.measured()) return;
+    const Pointer pointer = pointer_in(page.session, scan, pane, surface);
+    const bool would_stroke = follow_pointer(page, scan, pane, pointer, caliper);
+    if (desk.stroke() && desk.stroke()->pointer.surface == surface)
+        draw_stroke(tools, *desk.stroke(), pane);
+    if (surface == Surface::bscan) draw_ends(page.session, scan, pane, pointer, would_stroke);
+    if (tools.tool != Tool::ends && would_stroke) {
         ImGui::SetMouseCursor(ui::crosshair_cursor);
         if (surface != Surface::map || !tools.paints()) return;
         ImGui::GetWindowDrawList()->AddCircle(

@@ -48,12 +48,11 @@ gl::Surface::Grid grid_of(const ValueMap& thickness, const ScanGeometry& geometr
 }  // namespace
 
 void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state) {
-auto& [surface, view, pan_zoom, cleaned] = state;
+    auto& [surface, view, pan_zoom, cleaned] = state;
     ui::same_line_if_room(ui::em(8));
     ImGui::Checkbox("After clean-up", &cleaned);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));
 
-    
     const ui::Pane pane = ui::begin_pane("Outer-segment surface", ImGui::GetContentRegionAvail(),
                                          {.max = {1, 1}}, pan_zoom, false);
     if (pane.held) {
@@ -63,13 +62,13 @@ auto& [surface, view, pan_zoom, cleaned] = state;
     }
     view.zoom = static_cast<float>(pan_zoom.zoom);
 
-    
     const Measurements* measured = scan.measured();
     if (measured && scan.info.um_deep) {
         const GradingView& shown = *scan.shown;
         surface.draw(pane.min, pane.max, view, gl::key_of(shown.revision, cleaned), [&] {
             const EzMap map = state.cleaned ? measured->map : states_of(*shown.content);
-            return grid_of(outer_segment_layer().values({scan.info, *shown.content, map}), geometry);
+            return grid_of(outer_segment_layer().values({scan.info, *shown.content, map}),
+                           geometry);
         });
         draw_colour_bar(pane, outer_segment_layer().bar);
         ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1},

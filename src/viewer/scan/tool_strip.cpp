@@ -47,7 +47,7 @@ float icon_room() { return ui::em(0.9F); }
 
 /// Without its name where the strip is narrow.
 void draw_button(Page& page, const ToolButton& button, bool has_map, bool named) {
-const Tools& tools = page.session.desk.tools;
+    const Tools& tools = page.session.desk.tools;
     const bool usable = has_map || !button.needs_map;
     const float width = named ? ui::button_width(button.name) + icon_room() : ui::em(2);
     if (&button != buttons.data()) ImGui::SameLine(0, ui::em(0.125F));
@@ -68,21 +68,28 @@ const Tools& tools = page.session.desk.tools;
     }
 
     const bool keyed = ui::shortcut(button.key, button.action);
-    if (!usable && tools.tool == button.tool) page.send([](Session& s) { s.desk.tools.tool = Tool::ends; });
+    if (!usable && tools.tool == button.tool)
+        page.send([](Session& s) { s.desk.tools.tool = Tool::ends; });
     if (!usable || tools.is_dragging() || !(clicked || keyed)) return;
     if (keyed && button.tool == Tool::line && tools.tool == Tool::line) {
-const Line next = all_lines.at((static_cast<std::size_t>(tools.line) + 1) % all_lines.size());
-page.send([next](Session& s) { s.desk.tools.line = next; });
-}
-page.send([&button](Session& s) { s.desk.take_up(button.tool, fmt::format("{}. {}", button.name, button.hint)); });
+        const Line next =
+            all_lines.at((static_cast<std::size_t>(tools.line) + 1) % all_lines.size());
+        page.send([next](Session& s) { s.desk.tools.line = next; });
+    }
+    page.send([&button](Session& s) {
+        s.desk.take_up(button.tool, fmt::format("{}. {}", button.name, button.hint));
+    });
 }
 
 void draw_brush_size(Page& page) {
-const Tools& tools = page.session.desk.tools;
-const auto set_radius = [&](double mm) {
-page.send([mm](Session& s) { s.desk.tools.brush_radius_mm = std::clamp(mm, least_brush_mm, most_brush_mm); });
-};
-if (const int steps = ui::typed(']') - ui::typed('['); steps != 0) set_radius(tools.brush_radius_mm * std::pow(2, steps / 2.));
+    const Tools& tools = page.session.desk.tools;
+    const auto set_radius = [&](double mm) {
+        page.send([mm](Session& s) {
+            s.desk.tools.brush_radius_mm = std::clamp(mm, least_brush_mm, most_brush_mm);
+        });
+    };
+    if (const int steps = ui::typed(']') - ui::typed('['); steps != 0)
+        set_radius(tools.brush_radius_mm * std::pow(2, steps / 2.));
     auto width_mm = static_cast<float>(2 * tools.brush_radius_mm);
     ui::same_line_if_room(ui::em(9));
     ImGui::SetNextItemWidth(ui::em(9));
@@ -98,32 +105,33 @@ if (const int steps = ui::typed(']') - ui::typed('['); steps != 0) set_radius(to
 }
 
 void draw_line_options(Page& page) {
-const Tools& tools = page.session.desk.tools;
-std::vector<std::string> names;
-names.reserve(all_lines.size());
-for (const Line line : all_lines) names.emplace_back(name_of(line));
-ui::same_line_if_room(ui::em(10));
-if (int line = static_cast<int>(tools.line); ui::combo("Line to draw", line, names, ui::em(5.5F))) {
-page.send([line](Session& s) { s.desk.tools.line = all_lines.at(line); });
-}
-ImGui::SameLine();
-if (bool on = tools.snaps; ImGui::Checkbox("Snap", &on)) {
-page.send([on](Session& s) { s.desk.tools.snaps = on; });
-}
-ui::tooltip("Draws the line to the nearest band. Holding Shift does the opposite.");
+    const Tools& tools = page.session.desk.tools;
+    std::vector<std::string> names;
+    names.reserve(all_lines.size());
+    for (const Line line : all_lines) names.emplace_back(name_of(line));
+    ui::same_line_if_room(ui::em(10));
+    if (int line = static_cast<int>(tools.line);
+        ui::combo("Line to draw", line, names, ui::em(5.5F))) {
+        page.send([line](Session& s) { s.desk.tools.line = all_lines.at(line); });
+    }
+    ImGui::SameLine();
+    if (bool on = tools.snaps; ImGui::Checkbox("Snap", &on)) {
+        page.send([on](Session& s) { s.desk.tools.snaps = on; });
+    }
+    ui::tooltip("Draws the line to the nearest band. Holding Shift does the opposite.");
 }
 
 void draw_options(Page& page, bool has_map) {
-const Tools& tools = page.session.desk.tools;
-ui::describe_input("[ ]", "Smaller or larger brush");
-if (tools.tool == Tool::line) draw_line_options(page);
-if (tools.paints() && has_map) draw_brush_size(page);
-if (tools.tool != Tool::lasso) return;
-ui::same_line_if_room(ui::em(9));
-if (bool on = tools.lasso_erases; ImGui::Checkbox("Lasso erases", &on)) {
-page.send([on](Session& s) { s.desk.tools.lasso_erases = on; });
-}
-ui::tooltip("Holding Shift does the opposite.");
+    const Tools& tools = page.session.desk.tools;
+    ui::describe_input("[ ]", "Smaller or larger brush");
+    if (tools.tool == Tool::line) draw_line_options(page);
+    if (tools.paints() && has_map) draw_brush_size(page);
+    if (tools.tool != Tool::lasso) return;
+    ui::same_line_if_room(ui::em(9));
+    if (bool on = tools.lasso_erases; ImGui::Checkbox("Lasso erases", &on)) {
+        page.send([on](Session& s) { s.desk.tools.lasso_erases = on; });
+    }
+    ui::tooltip("Holding Shift does the opposite.");
 }
 
 void draw_undo(Page& page) {
@@ -142,7 +150,7 @@ void draw_undo(Page& page) {
     redo |= ui::shortcut(ImGuiMod_Ctrl | ImGuiKey_Y, "Redo", true);
     redo |= ui::shortcut(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z, "Redo", true);
     if (undo) page.send([](Session& s) { s.desk.undo(); });
-if (redo) page.send([](Session& s) { s.desk.redo(); });
+    if (redo) page.send([](Session& s) { s.desk.redo(); });
 }
 
 }  // namespace

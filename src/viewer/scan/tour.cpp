@@ -57,18 +57,18 @@ constexpr std::array steps{
 
 constexpr double sweep_s = 6;
 void go_to(Page& page, Tour& tour, const Measurements& measured, int step) {
-tour = {step, browser::now_s()};
-if (measured.fovea) page.send([fovea = *measured.fovea](Session& s) { s.move_cursor(fovea); });
+    tour = {step, browser::now_s()};
+    if (measured.fovea) page.send([fovea = *measured.fovea](Session& s) { s.move_cursor(fovea); });
 }
 
 void sweep(Page& page, const Tour& tour, int bscans) {
-const double fraction = (browser::now_s() - tour.step_started_s) / sweep_s;
-if (fraction > 1) return;
-const double bscan = std::round((bscans - 1) * (0.5 + 0.4 * std::sin(fraction * 2 * M_PI)));
-if (bscan != page.session.bscan()) {
-page.send([bscan](Session& s) { s.move_cursor({bscan, s.cursor().column}); });
-}
-browser::request_frame(80);
+    const double fraction = (browser::now_s() - tour.step_started_s) / sweep_s;
+    if (fraction > 1) return;
+    const double bscan = std::round((bscans - 1) * (0.5 + 0.4 * std::sin(fraction * 2 * M_PI)));
+    if (bscan != page.session.bscan()) {
+        page.send([bscan](Session& s) { s.move_cursor({bscan, s.cursor().column}); });
+    }
+    browser::request_frame(80);
 }
 
 void draw_sum(const ScanInfo& info, const Measurements& measured) {
@@ -82,18 +82,18 @@ void draw_sum(const ScanInfo& info, const Measurements& measured) {
 }  // namespace
 
 void start_tour(Page& page, ScanScreen& screen) {
-page.send([&screen](Session& s) {
-s.opening.open_simulated("moderate");
-screen.map.layer = 0;
-screen.tour = {0};
-});
+    page.send([&screen](Session& s) {
+        s.opening.open_simulated("moderate");
+        screen.map.layer = 0;
+        screen.tour = {0};
+    });
 }
 
 bool draw_tour(Page& page, const ScanView& scan, Tour& tour) {
-std::optional<int>& current = tour.step;
-const Measurements* measured = scan.measured();
-if (!current || !measured || page.session.analysis()) return false;
-if (!scan.info.simulated) {
+    std::optional<int>& current = tour.step;
+    const Measurements* measured = scan.measured();
+    if (!current || !measured || page.session.analysis()) return false;
+    if (!scan.info.simulated) {
         current.reset();
         return false;
     }
@@ -120,7 +120,7 @@ if (!scan.info.simulated) {
 
 void draw_tour_marks(const Tour& tour, const ui::Pane& pane, const GradedBScan& graded) {
     if (!tour.step || !steps.at(*tour.step).line) return;
-const Line line = *steps.at(*tour.step).line;
+    const Line line = *steps.at(*tour.step).line;
     std::vector<float> rows = graded.line(line);
     for (std::size_t column = 0; column < rows.size(); ++column) {
         if (line == Line::ez && graded.ez[column] != EzState::present) rows[column] = NAN;

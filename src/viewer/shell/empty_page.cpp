@@ -26,7 +26,8 @@ void draw_gallery(Page& page, Shell& shell) {
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(12));
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     for (const TeachingCase& each : teaching_cases()) {
-        if (draw_offer(each.title, each.description)) page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
+        if (draw_offer(each.title, each.description))
+            page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
     }
     if (draw_offer("Take the tour", "The retina's layers, and how B-scans become an area.")) {
         start_tour(page, shell.scan);
@@ -62,7 +63,8 @@ void draw_empty_page(Page& page, Shell& shell) {
     ui::same_line_if_room(size.x);
     if (ImGui::Button("Choose a folder…", size)) browser::pick_scans(true);
     ui::same_line_if_room(size.x);
-    if (ImGui::Button("Try a simulated eye", size)) page.send([](Session& s) { s.opening.open_simulated("moderate"); });
+    if (ImGui::Button("Try a simulated eye", size))
+        page.send([](Session& s) { s.opening.open_simulated("moderate"); });
     ImGui::Dummy({0, ui::em(1.25F)});
     draw_gallery(page, shell);
     ImGui::EndChild();

@@ -27,7 +27,7 @@ void draw_keys(bool& keys_open) {
 }
 
 void draw_about(Page& page, bool& about_open) {
-const Runtime& runtime = page.session.runtime;
+    const Runtime& runtime = page.session.runtime;
     if (!ui::begin_dialog("About EZMap " EZMAP_VERSION, about_open, ui::em(32))) return;
     ui::text("Research software, and no medical device. Check every result against the B-scans.");
     ui::text(runtime.offline ? "This version is stored on this device, and opens without a network."
@@ -52,7 +52,8 @@ const Runtime& runtime = page.session.runtime;
 
 void draw_help_menu(Page& page, Shell& shell) {
     if (!ui::begin_menu_button("Help")) return;
-    if (ImGui::MenuItem("Guided tour", nullptr, false, !page.session.is_masked())) start_tour(page, shell.scan);
+    if (ImGui::MenuItem("Guided tour", nullptr, false, !page.session.is_masked()))
+        start_tour(page, shell.scan);
     if (ImGui::MenuItem("Keys", "?")) shell.keys_open = true;
     if (ImGui::MenuItem("About and self-test")) shell.about_open = true;
     ImGui::EndPopup();

@@ -31,17 +31,17 @@ const char* label_of(const MethodChoice& choice) {
 }
 
 void choose(Page& page, const MethodChoice& choice) {
-page.send([choice](Session& s) { s.method.choose(choice); });
-if (choice.models.empty()) browser::set_address_option("method", choice.name);
+    page.send([choice](Session& s) { s.method.choose(choice); });
+    if (choice.models.empty()) browser::set_address_option("method", choice.name);
 }
 
 void pick_models(Page& page, const MethodChoice& added_to) {
-page.send([added_to](Session& s) { s.method.pick_models(added_to); });
+    page.send([added_to](Session& s) { s.method.pick_models(added_to); });
 }
 
 void draw_own_models(Page& page, const MethodChoice& current) {
     const MethodChoice& own_choice = page.session.method.own();
-ImGui::SeparatorText("Your own models");
+    ImGui::SeparatorText("Your own models");
     if (const std::size_t count = own_choice.models.size(); count > 0) {
         const std::string label = fmt::format(
             "{}: {}", label_of(own_choice),
@@ -82,8 +82,8 @@ void draw_method_menu(Page& page) {
     draw_doctad_switches(page, current);
     if (ImGui::MenuItem("Analyse every open scan this way", nullptr, false,
                         page.session.study().scans().size() > 1)) {
-page.send([](Session& s) { s.method.analyse_all(); });
-}
+        page.send([](Session& s) { s.method.analyse_all(); });
+    }
     ImGui::EndPopup();
 }
 

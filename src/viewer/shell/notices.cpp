@@ -60,13 +60,16 @@ void draw_messages(Page& page, bool& list_open) {
 
 void draw_offer(Page& page, const Offer& offer, bool is_one_of_several) {
     const auto button = [&](const std::string& name, bool primary = false) {
-        const bool pressed = primary ? ui::primary_button(name.c_str()) : ImGui::Button(name.c_str());
-        if (is_one_of_several && !offer.reader.empty()) ui::announce_name(name + ": " + offer.reader);
+        const bool pressed =
+            primary ? ui::primary_button(name.c_str()) : ImGui::Button(name.c_str());
+        if (is_one_of_several && !offer.reader.empty())
+            ui::announce_name(name + ": " + offer.reader);
         ImGui::SameLine();
         return pressed;
     };
     if (button("Restore", true)) page.send([offer](Session& s) { s.autosaving.restore(offer); });
-    if (page.session.reader().empty() && !offer.reader.empty() && button("Restore, as that reader")) {
+    if (page.session.reader().empty() && !offer.reader.empty() &&
+        button("Restore, as that reader")) {
         page.send([offer](Session& s) {
             s.set_reader(offer.reader);
             s.autosaving.restore(offer);
@@ -74,11 +77,13 @@ void draw_offer(Page& page, const Offer& offer, bool is_one_of_several) {
     }
     if (button("Not now")) page.send([offer](Session& s) { s.autosaving.put_off(offer); });
     if (button("Discard…")) {
-        const auto discard = [offer](Session& s, const std::string&) { s.autosaving.discard(offer); };
-        page.ask({.title = "Discard the stored work?",
-                  .explanation =
-                      offer.text + " Unless a study file holds it, it will be gone for good.",
-                  .answers = {{"Discard it", discard}}});
+        const auto discard = [offer](Session& s, const std::string&) {
+            s.autosaving.discard(offer);
+        };
+        page.ask(
+            {.title = "Discard the stored work?",
+             .explanation = offer.text + " Unless a study file holds it, it will be gone for good.",
+             .answers = {{"Discard it", discard}}});
     }
     ImGui::SameLine(0, ui::em(0.75F));
     ui::text(offer.text);
@@ -95,7 +100,8 @@ void draw_stored_work(Page& page) {
         ImGui::PopID();
     }
     if (!failure.empty()) {
-        if (ImGui::Button("Understood")) page.send([](Session& s) { s.autosaving.dismiss_failure(); });
+        if (ImGui::Button("Understood"))
+            page.send([](Session& s) { s.autosaving.dismiss_failure(); });
         ImGui::SameLine(0, ui::em(0.75F));
         ui::warning(failure, ui::palette().error);
     }

@@ -6,12 +6,13 @@ namespace {
 
 void ask_to_erase(Page& page) {
     const auto erase = [](Session& s, const std::string&) { s.autosaving.erase_all(); };
-    page.ask({.title = "Erase all stored work?",
-              .explanation =
-                  "Autosave keeps every reader's gradings and entered values in this browser, "
-                  "without images or patients' identities. This erases all of it. What is open, and "
-                  "study files, stay as they are. Another tab with unsaved work stores that again.",
-              .answers = {{"Erase everything", erase}}});
+    page.ask(
+        {.title = "Erase all stored work?",
+         .explanation =
+             "Autosave keeps every reader's gradings and entered values in this browser, "
+             "without images or patients' identities. This erases all of it. What is open, and "
+             "study files, stay as they are. Another tab with unsaved work stores that again.",
+         .answers = {{"Erase everything", erase}}});
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ void draw_progress(Page& page) {
     } else {
         ui::text(saving.progress_text());
     }
-    if (ImGui::Button("Cancel") || (wanted && !open)) page.send([](Session& s) { s.saving.cancel(); });
+    if (ImGui::Button("Cancel") || (wanted && !open))
+        page.send([](Session& s) { s.saving.cancel(); });
     ImGui::EndPopup();
 }
 

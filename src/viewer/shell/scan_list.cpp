@@ -24,7 +24,8 @@ bool draw_row(const Session& session, const ListedScan& row) {
     ui::announce_name(row.title + ", " + row.summary + (row.numbers ? ", " + row.grading : ""));
     if (selected) ui::announce_as_current();
     if (const StudyScan* scan = session.study().find(row.id)) {
-        ui::tooltip(fmt::format("{}\n{}, {}", row.source, scan->info.format, pattern_text(scan->info)));
+        ui::tooltip(
+            fmt::format("{}\n{}, {}", row.source, scan->info.format, pattern_text(scan->info)));
     }
     const ui::Palette& colours = ui::palette();
     const std::array tones{colours.muted, colours.warning, colours.error};
@@ -32,7 +33,8 @@ bool draw_row(const Session& session, const ListedScan& row) {
     draw.AddText(corner, colours.text, row.title.c_str());
     draw.AddText(corner + ImVec2(0, ui::em(1.125F)), tones.at(static_cast<std::size_t>(row.tone)),
                  row.summary.c_str());
-    if (row.numbers) draw.AddText(corner + ImVec2(0, ui::em(2.25F)), colours.muted, row.grading.c_str());
+    if (row.numbers)
+        draw.AddText(corner + ImVec2(0, ui::em(2.25F)), colours.muted, row.grading.c_str());
     return clicked;
 }
 

@@ -37,9 +37,10 @@ void Settings::restore(std::string_view theme_key, int percent) {
 }
 
 void draw_settings_menu(Page& page, Settings& settings) {
-    if (bool on = page.session.hides_identities(); ImGui::MenuItem("Hide identities", nullptr, &on)) {
-page.send([on](Session& s) { s.hide_identities(on); });
-}
+    if (bool on = page.session.hides_identities();
+        ImGui::MenuItem("Hide identities", nullptr, &on)) {
+        page.send([on](Session& s) { s.hide_identities(on); });
+    }
     ImGui::SeparatorText("Theme");
     for (const ThemeChoice& choice : themes) {
         if (!ImGui::MenuItem(choice.label, nullptr, settings.theme == choice.theme)) continue;

@@ -9,34 +9,34 @@ namespace {
 bool has_room_for_list() { return ImGui::GetContentRegionAvail().x > ui::em(58); }
 
 void draw_list_beside(Page& page, float& fraction) {
-if (page.session.list.rows().empty() || !has_room_for_list()) return;
-const ImVec2 room = ImGui::GetContentRegionAvail();
-ui::begin_panel("list", {std::max(ui::em(11), room.x * fraction), 0});
-draw_scan_list(page);
-ui::end_panel();
-ui::splitter("list", ImGuiDir_Right, fraction, room.x, room.y);
+    if (page.session.list.rows().empty() || !has_room_for_list()) return;
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    ui::begin_panel("list", {std::max(ui::em(11), room.x * fraction), 0});
+    draw_scan_list(page);
+    ui::end_panel();
+    ui::splitter("list", ImGuiDir_Right, fraction, room.x, room.y);
 }
 
 void draw_screen(Page& page, Shell& shell) {
-const Session& session = page.session;
-if (session.screen() == Screen::agreement) {
-draw_agreement_screen(page, shell.agreement);
-} else if (session.screen() == Screen::follow_up) {
-draw_follow_up_screen(page, shell.follow_up);
-} else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
-draw_cohort_screen(page, shell.cohort);
-} else if (const std::optional<ScanView> scan = session.scan()) {
-draw_list_beside(page, shell.list_fraction);
-ImGui::BeginChild("scan");
-draw_scan_screen(page, *scan, shell.scan);
-ImGui::EndChild();
-} else if (session.is_masked()) {
-ui::begin_panel("waiting");
-ui::muted("Preparing the next scan…");
-ui::end_panel();
-} else {
-draw_empty_page(page, shell);
-}
+    const Session& session = page.session;
+    if (session.screen() == Screen::agreement) {
+        draw_agreement_screen(page, shell.agreement);
+    } else if (session.screen() == Screen::follow_up) {
+        draw_follow_up_screen(page, shell.follow_up);
+    } else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
+        draw_cohort_screen(page, shell.cohort);
+    } else if (const std::optional<ScanView> scan = session.scan()) {
+        draw_list_beside(page, shell.list_fraction);
+        ImGui::BeginChild("scan");
+        draw_scan_screen(page, *scan, shell.scan);
+        ImGui::EndChild();
+    } else if (session.is_masked()) {
+        ui::begin_panel("waiting");
+        ui::muted("Preparing the next scan…");
+        ui::end_panel();
+    } else {
+        draw_empty_page(page, shell);
+    }
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ void draw_shell(Page& page, Shell& shell) {
     ImGui::BeginChild("screen", {0, -ImGui::GetFrameHeightWithSpacing()});
     draw_screen(page, shell);
     ImGui::EndChild();
-    
+
     draw_status_bar(page, shell);
     page.draw_prompt();
     draw_help_dialogs(page, shell);

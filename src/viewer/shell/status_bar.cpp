@@ -9,8 +9,6 @@
 namespace ezmap {
 namespace {
 
-
-
 std::string time_left_text(double started_s, double fraction) {
     const double elapsed_s = browser::now_s() - started_s;
     if (elapsed_s < 2 || fraction <= 0) return "";
@@ -52,14 +50,15 @@ std::string runtime_text(const Runtime& runtime) {
 }  // namespace
 
 void draw_status_bar(Page& page, Shell& shell) {
-const Session& session = page.session;
-if (const bool saving = session.saving.stage() != Saving::Stage::idle; saving || session.is_reading_files()) {
-ImGui::SetCursorPosX(ui::em(1.125F));
-ui::label(saving ? "Saving the study…" : "Reading the file…");
-} else if (const auto progress = session.analysis()) {
-draw_progress(page, *progress, shell.analysis_started_s);
-} else {
-shell.analysis_started_s = 0;
+    const Session& session = page.session;
+    if (const bool saving = session.saving.stage() != Saving::Stage::idle;
+        saving || session.is_reading_files()) {
+        ImGui::SetCursorPosX(ui::em(1.125F));
+        ui::label(saving ? "Saving the study…" : "Reading the file…");
+    } else if (const auto progress = session.analysis()) {
+        draw_progress(page, *progress, shell.analysis_started_s);
+    } else {
+        shell.analysis_started_s = 0;
         ImGui::SetCursorPosX(ui::em(1.125F));
         ui::label("Research software, not a medical device", ui::palette().muted);
     }

@@ -19,12 +19,17 @@ constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort
                           Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
 
 void close_scan(Page& page) {
-const ScanId id = page.session.selected();
-if (!page.session.has_unsaved_work_on(id)) {
-page.send([id](Session& s) { s.close(id); });
-return;
-}
-page.ask({.title = "Close this scan?", .explanation = "It has changes that are not saved in a study file.", .answers = {{"Keep it open", [](Session&, const std::string&) {}}, {"Close and discard", [id](Session& s, const std::string&) { s.close(id); }}}, .can_cancel = false});
+    const ScanId id = page.session.selected();
+    if (!page.session.has_unsaved_work_on(id)) {
+        page.send([id](Session& s) { s.close(id); });
+        return;
+    }
+    page.ask(
+        {.title = "Close this scan?",
+         .explanation = "It has changes that are not saved in a study file.",
+         .answers = {{"Keep it open", [](Session&, const std::string&) {}},
+                     {"Close and discard", [id](Session& s, const std::string&) { s.close(id); }}},
+         .can_cancel = false});
 }
 
 void draw_open_menu(Page& page) {
@@ -111,7 +116,7 @@ void draw_top_bar(Page& page, Shell& shell) {
         ImGui::SameLine(0, ui::em());
     }
     draw_open_menu(page);
-    
+
     ImGui::SameLine();
     draw_method_menu(page);
     draw_tabs(page);

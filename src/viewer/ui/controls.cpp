@@ -23,7 +23,7 @@ std::string_view name_in(std::string_view label) {
 Control& add(ImGuiID id, std::string_view role, std::string_view name, ImRect box) {
     const ImGuiContext& imgui = *ImGui::GetCurrentContext();
     auto& drawn = context().drawn_controls;
- if (drawn.empty() || drawn.back().id != id) drawn.emplace_back();
+    if (drawn.empty() || drawn.back().id != id) drawn.emplace_back();
     box.ClipWithFull(imgui.CurrentWindow->ClipRect);
     return drawn.back() = {.id = id,
                            .role = role,
@@ -34,7 +34,7 @@ Control& add(ImGuiID id, std::string_view role, std::string_view name, ImRect bo
 }
 
 Control* last_item() {
- auto& drawn = context().drawn_controls;
+    auto& drawn = context().drawn_controls;
     return !drawn.empty() && drawn.back().id == ImGui::GetItemID() ? &drawn.back() : nullptr;
 }
 
@@ -54,7 +54,7 @@ void drop_unreachable() {
 
 const Control* find_published(ImGuiID id) {
     const auto& published = context().published_controls;
-const auto found = std::ranges::find(published, id, &Control::id);
+    const auto found = std::ranges::find(published, id, &Control::id);
     return found == published.end() ? nullptr : &*found;
 }
 
@@ -92,10 +92,11 @@ void publish_controls() {
     drop_unreachable();
     const ImGuiContext& imgui = *ImGui::GetCurrentContext();
     const ImGuiID editing = imgui.InputTextState.ID == imgui.ActiveId ? imgui.ActiveId : 0;
-Context& own = context();
-const bool changed = own.drawn_controls != own.published_controls || editing != own.published_editing;
-own.published_controls = std::exchange(own.drawn_controls, {});
-own.published_editing = editing;
+    Context& own = context();
+    const bool changed =
+        own.drawn_controls != own.published_controls || editing != own.published_editing;
+    own.published_controls = std::exchange(own.drawn_controls, {});
+    own.published_editing = editing;
     if (!changed) return;
 
     auto list = nlohmann::json::array();

@@ -28,15 +28,15 @@ std::vector<float> column_widths(const TextTable& table) {
 }  // namespace
 
 void begin_choices() {
-const ImVec2 room = context().room_with_choices = ImGui::GetContentRegionAvail();
-const float least = std::min(em(16), 0.4F * room.x);
-begin_panel("choices", {std::max(least, std::floor(room.x * context().choices_fraction)), 0});
+    const ImVec2 room = context().room_with_choices = ImGui::GetContentRegionAvail();
+    const float least = std::min(em(16), 0.4F * room.x);
+    begin_panel("choices", {std::max(least, std::floor(room.x * context().choices_fraction)), 0});
 }
 
 void end_choices() {
-end_panel();
-const ImVec2 room = context().room_with_choices;
-splitter("choices", ImGuiDir_Right, context().choices_fraction, room.x, room.y);
+    end_panel();
+    const ImVec2 room = context().room_with_choices;
+    splitter("choices", ImGuiDir_Right, context().choices_fraction, room.x, room.y);
 }
 
 bool named_combo(const char* name, int& chosen, std::span<const std::string> options) {

@@ -31,7 +31,7 @@ const std::vector<KeyHelp>& key_help() { return context().keys_of_last_frame; }
 
 void describe_input(const char* input, const char* action) {
     auto& offered = context().offered_keys;
-const auto line = std::ranges::find(offered, action, &KeyHelp::action);
+    const auto line = std::ranges::find(offered, action, &KeyHelp::action);
     if (line == offered.end()) {
         offered.push_back({input, action});
     } else if (line->keys.find(input) == std::string::npos) {

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <optional>
 
+#include "viewer/ui/context.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
-#include "viewer/ui/context.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap::ui {
@@ -48,7 +48,7 @@ void follow_input(Pane& pane, const Content& content, PanZoom& view, bool left_d
     const ImGuiIO& io = ImGui::GetIO();
     const bool active = ImGui::IsItemActive();
     const auto& pinch = context().pinch;
-pane.pinched = pinch.has_value();
+    pane.pinched = pinch.has_value();
     if (pinch && ImRect(pane.min, pane.max).Contains(pinch->centre)) {
         move_view(pane, content, view, pinch->centre - pinch->moved, pinch->centre, pinch->factor);
     } else if (active && (ImGui::IsMouseDown(ImGuiMouseButton_Middle) ||
@@ -64,7 +64,7 @@ pane.pinched = pinch.has_value();
     } else {
         // A touchpad sends fractions of a step.
         float& unused_wheel = context().unused_wheel;
-unused_wheel += io.MouseWheel;
+        unused_wheel += io.MouseWheel;
         pane.wheel_steps = static_cast<int>(std::lround(unused_wheel));
         unused_wheel -= static_cast<float>(pane.wheel_steps);
     }
@@ -90,10 +90,9 @@ void outlined_bar(ImVec2 min, ImVec2 max) {
 
 void note_pinch(ImVec2 centre, ImVec2 moved, float factor) {
     const Pinch before = context().pinch.value_or(Pinch{});
-    context().pinch = {.centre = centre, .moved = before.moved + moved, .factor = before.factor * factor};
+    context().pinch = {
+        .centre = centre, .moved = before.moved + moved, .factor = before.factor * factor};
 }
-
-
 
 Pane begin_pane(const char* name, ImVec2 size, const Content& content, PanZoom& view,
                 bool left_drag_pans) {

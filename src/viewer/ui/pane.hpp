@@ -62,5 +62,4 @@ void scale_bars(const Pane& pane, Point px_per_um);
 /// Two fingers have moved by `moved` and spread by `factor`, for the next frame's pane under them.
 void note_pinch(ImVec2 centre, ImVec2 moved, float factor);
 
-
 }  // namespace ezmap::ui

@@ -10,8 +10,8 @@
 
 #include "report/drawing/plot_svg.hpp"
 #include "viewer/browser/browser.hpp"
-#include "viewer/ui/controls.hpp"
 #include "viewer/ui/context.hpp"
+#include "viewer/ui/controls.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap::ui {
@@ -217,10 +217,10 @@ void PlotView::draw_title(const PlotOptions& options) const {
         announce_name("Save the " + plot_.file_stem + " plot");
         return;
     }
-for (const bool as_png : {false, true}) {
-if (!ImGui::MenuItem(as_png ? "As PNG" : "As SVG")) continue;
-context().downloads.push_back(svg_download(plot_.file_stem, plot_svg(plot_), as_png));
-}
+    for (const bool as_png : {false, true}) {
+        if (!ImGui::MenuItem(as_png ? "As PNG" : "As SVG")) continue;
+        context().downloads.push_back(svg_download(plot_.file_stem, plot_svg(plot_), as_png));
+    }
     ImGui::EndPopup();
 }
 

@@ -104,9 +104,10 @@ bool apply_theme(Theme theme, float scale) {
 
     ImGui::GetIO().Fonts->Clear();
     const float height_px = text_height_px * scale;
-    context().fonts = {.body = bake(context().regular_font_file, height_px, all_glyphs.data()),
-                     .strong = bake(context().medium_font_file, height_px, all_glyphs.data()),
-                     .large = bake(context().regular_font_file, 2 * height_px, latin_glyphs.data())};
+    context().fonts = {
+        .body = bake(context().regular_font_file, height_px, all_glyphs.data()),
+        .strong = bake(context().medium_font_file, height_px, all_glyphs.data()),
+        .large = bake(context().regular_font_file, 2 * height_px, latin_glyphs.data())};
     return true;
 }
 

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-
 namespace ezmap::ui {
 
 enum class Theme : std::uint8_t { dark, light, contrast };
@@ -41,7 +40,6 @@ const Fonts& fonts();
 
 /// Everything is laid out in device pixels, so every size is a multiple of the text's height.
 float em(float count = 1);
-
 
 /// Between frames. `scale` is the pixel ratio times the user's text size. Returns whether the
 /// fonts were baked again, in which case their texture must be too.
