@@ -11,7 +11,7 @@ import { showFatal, showPageText } from "./page_text.js";
 import { copyText, pngFromSvg, saveBlob } from "./saving.js";
 import { siteFiles } from "./site_files.js";
 import { hasUsableGpu, requireSupport, workerCount } from "./support.js";
-import { acceptFiles, fileById, pickOtherFiles, readWhole } from "./user_files.js";
+import { acceptFiles, fileById, pickOtherFiles, readWhole, replacementsBy } from "./user_files.js";
 import createViewer from "./viewer.js";
 import { workHost } from "./work_host.js";
 import { whenErasedElsewhere } from "./work_store.js";
@@ -56,10 +56,11 @@ async function start() {
 
   /** @type {ViewerHost} */
   const host = {
-    ...workHost(canvas, answer),
+    ...workHost(canvas, answer, async (file) => viewer.files_replaced(await replacementsBy(file))),
     request_frame: (delayMs) => requestFrame(delayMs),
     post: (...message) => workers.post(...message),
-    add_model: (ticket, network, view) => answer(ticket, workers.addModel(network, new Blob([view.slice()]))),
+    add_model: (ticket, network, view) =>
+      answer(ticket, workers.addModel(network, new Blob([view.slice()]))),
     run_self_test: () => workers.selfTest(),
     show_text: (json) => showPageText(JSON.parse(json)),
     show_controls: (json) => showControls(JSON.parse(json), viewer),

@@ -18,9 +18,10 @@ export function saveBlob(name, content) {
  * The content must be complete: choosing an existing file empties it, and it may be the open one.
  * @param {string} name
  * @param {Blob} content
+ * @param {(written: File) => Promise<void>} whenWritten
  * @returns {Promise<"written" | "downloaded" | "needs_click" | "cancelled">}
  */
-export async function saveWhereChosen(name, content) {
+export async function saveWhereChosen(name, content, whenWritten) {
   let handle;
   try {
     if (window.showSaveFilePicker && !navigator.userActivation.isActive) return "needs_click";
@@ -35,6 +36,7 @@ export async function saveWhereChosen(name, content) {
     return "downloaded";
   }
   await content.stream().pipeTo(await handle.createWritable());
+  await whenWritten(await handle.getFile());
   return "written";
 }
 

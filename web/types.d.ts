@@ -94,6 +94,8 @@ interface Viewer {
   focus_control(id: number): void;
 
   open_files(files: ChosenFile[]): void;
+  /** A study has been saved over the open files of these paths. */
+  files_replaced(files: ChosenFile[]): void;
   /** To a request with a ticket. `cause` is the name of the browser's error, or empty. */
   answered(ticket: number, result: unknown, cause: string): void;
   work_erased_elsewhere(): void;

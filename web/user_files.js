@@ -6,6 +6,14 @@ import { byId } from "./dom.js";
 
 /** @type {File[]} */
 const files = [];
+/** @type {string[]} */
+const paths = [];
+
+/** @param {Chosen} chosen */
+function keep({ file, path }) {
+  paths.push(path);
+  return { id: files.push(file) - 1, path };
+}
 
 /** @param {number} id */
 export const fileById = (id) => files[id];
@@ -16,6 +24,23 @@ export const fileById = (id) => files[id];
  */
 export async function readWhole(id, mostBytes) {
   return files[id].size > mostBytes ? null : files[id].arrayBuffer().catch(() => null);
+}
+
+/**
+ * A file that has been written over can no longer be read through its old handle.
+ * @param {File} written
+ * @returns {Promise<ChosenFile[]>} it, under the path of each open file that it has replaced
+ */
+export async function replacementsBy(written) {
+  const namesakes = [...files.keys()].filter((id) => files[id].name === written.name);
+  const replaced = new Set();
+  for (const id of namesakes) {
+    await files[id]
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => replaced.add(paths[id]));
+  }
+  return [...replaced].map((path) => keep({ file: written, path }));
 }
 
 /**
@@ -67,7 +92,7 @@ export function acceptFiles(loaded) {
   /** @param {Chosen[]} chosen */
   function open(chosen) {
     if (chosen.length === 0) return;
-    const list = chosen.map(({ file, path }) => ({ id: files.push(file) - 1, path }));
+    const list = chosen.map(keep);
     // At once where possible, so that a script never sees the previous `done` after choosing.
     if (viewer) viewer.open_files(list);
     else loaded.then((ready) => ready.open_files(list));
@@ -116,7 +141,7 @@ export function pickOtherFiles(accept) {
   return new Promise((resolve) => {
     input.onchange = () => {
       const picked = [...(input.files ?? [])];
-      resolve(picked.map((file) => ({ id: files.push(file) - 1, path: file.name })));
+      resolve(picked.map((file) => keep({ file, path: file.name })));
     };
   });
 }

@@ -20,15 +20,19 @@ async function copySvgAsPng(svg) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {(ticket: number, outcome: Promise<unknown>) => void} answer
+ * @param {(written: File) => Promise<void>} whenWritten
  * @returns {WorkHost}
  */
-export function workHost(canvas, answer) {
+export function workHost(canvas, answer, whenWritten) {
   /** @type {Blob[]} */
   const pieces = [];
 
   return {
     add_piece: (view) => pieces.push(new Blob([view])),
-    save_pieces: (ticket, name) => answer(ticket, saveWhereChosen(name, new Blob(pieces, { type: "application/octet-stream" }))),
+    save_pieces: (ticket, name) => {
+      const content = new Blob(pieces, { type: "application/octet-stream" });
+      answer(ticket, saveWhereChosen(name, content, whenWritten));
+    },
     drop_pieces: () => pieces.splice(0),
     print,
     copy_svg_as_png: (ticket, svg) => answer(ticket, copySvgAsPng(svg)),

@@ -154,6 +154,7 @@ void Workspace::take_queue_events() {
     ScanId to_select{};
     bool has_macular = false;
     bool merged = false;
+    bool has_selected = false;
     for (QueueEvent& event : events) {
         const StudyScan* subject = study.find(event.scan);
         switch (event.kind) {
@@ -164,6 +165,7 @@ void Workspace::take_queue_events() {
                 // The first macular scan, or else the last of any kind.
                 if (!has_macular) to_select = event.scan;
                 has_macular |= subject->info.macular;
+                has_selected |= event.scan == selected;
                 break;
             case QueueEvent::Kind::analysed:
                 batch_succeeded = true;
@@ -189,7 +191,7 @@ void Workspace::take_queue_events() {
     }
     if (!events.empty()) ++arrivals;
     if (merged) notify_of_disputes();
-    if (!masked()) select(to_select);
+    if (!masked() && !has_selected) select(to_select);
     if (!scan() && !study.scans().empty()) select(study.scans().front().id);
 }
 

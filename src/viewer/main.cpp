@@ -58,6 +58,10 @@ public:
         run([&](Session& s) { s.opening.open(file_refs(list)); });
     }
 
+    void files_replaced(const val& list) {
+        run([&](Session& s) { s.opening.reopen(file_refs(list)); });
+    }
+
     void paste(const std::string& text) {
         if (ImGui::GetIO().WantTextInput) {
             ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
@@ -181,6 +185,7 @@ EMSCRIPTEN_BINDINGS(viewer) {
         .function("start", &Viewer::start)
         .function("draw_frame", &Viewer::draw_frame)
         .function("open_files", &Viewer::open_files)
+        .function("files_replaced", &Viewer::files_replaced)
         .function("paste", &Viewer::paste)
         .function("answered", &Viewer::answered)
         .function("work_erased_elsewhere", &Viewer::work_erased_elsewhere)

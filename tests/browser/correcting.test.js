@@ -49,7 +49,8 @@ test("corrections outlast undo, a reload, and a study file in a fresh profile", 
   assert.ok(corrected.ez_area_mm2 < widened.ez_area_mm2);
   const study = await saveStudy(app);
   assert.match(study.name, /^P-\w{6}\.ezmap$/);
-  await app.page.close({ runBeforeUnload: true });
+  assert.match(await app.text(), /Check that it has arrived/);
+  await sees(app, "Autosaved");
 
   const fresh = await anotherPage(app, true);
   await fresh.open(study.path);
@@ -59,5 +60,4 @@ test("corrections outlast undo, a reload, and a study file in a fresh profile", 
   assert.deepEqual(await fresh.values(), corrected);
   assert.equal(await fresh.page.locator("#cohort p").count(), 1);
   assert.ok(Math.abs(ezmap("study", study.path)[0].ez_area_mm2 - corrected.ez_area_mm2) < 1e-9);
-  assert.deepEqual(questions, ["beforeunload"], "once saved, closing asks nothing");
 });

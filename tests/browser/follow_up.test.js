@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { simulate } from "../cli/support/command.js";
+import { ezmap, scratch, simulate } from "../cli/support/command.js";
+import { assertNear } from "../cli/support/results.js";
 import { startApp } from "./support/app.js";
+import { area, clickAll, saveStudy, sees } from "./support/grading.js";
 
-const visit = (year, more) =>
-  simulate(`${year}.vol`, {
+const visit = (year, more, folder = "") =>
+  simulate(`${folder}${year}.vol`, {
     bscans: 13,
     width: 256,
     "width-mm": 5,
@@ -56,6 +60,59 @@ test("visits are aligned and followed, and another eye among them is set apart",
   await app.finished();
   assert.equal((await app.values()).eyes, 1);
   assert.deepEqual(app.server.requests, []);
+});
+
+test("a manifest names the visits, and the rate changes only by a choice that is saved", async (t) => {
+  const folder = join(scratch, "trial");
+  mkdirSync(folder);
+  const rows = [2016, 2018, 2020, 2022].map((year, index) => {
+    visit(year, { patient: `other-${year}` }, "trial/");
+    return `${year}.vol;RP2;Year ${2 * index}`;
+  });
+  writeFileSync(join(folder, "visits.csv"), ["Path;Patient;Visit", ...rows].join("\n"));
+  const app = await startApp(t);
+  await app.page.setInputFiles("#open-folder", folder);
+  assert.equal(await app.finished(), "done");
+  const rate = async () => {
+    await app.click("Follow-up");
+    await app.finished();
+    return (await app.values()).slope_per_year;
+  };
+  const automatic = await rate();
+  assert.equal((await app.values()).visits, 4);
+
+  await clickAll(app, /^Open 2022/);
+  await app.press("Delete");
+  const correctedArea = await area(app);
+  const corrected = await rate();
+  assert.ok(corrected < automatic);
+  await clickAll(app, "Scan", "Gradings", "Automatic", "Results");
+  assert.ok((await area(app)) > correctedArea);
+  assert.match(await app.text("#values"), /Grading: Automatic, not of record/);
+  await app.screenshot("not-of-record");
+  assert.equal(await rate(), corrected, "looking changes nothing");
+  await clickAll(app, "Scan", "Make this the grading of record");
+  assert.equal(await rate(), automatic);
+
+  await app.control(/^2018/, "checkbox").press("Space");
+  await app.click(/^Say why 2018/);
+  await app.type("Reason", "Blinked");
+  await app.press("Enter");
+  await app.type("Noise band", "0.9");
+  const planned = await rate();
+  assert.notEqual(planned, automatic);
+  await app.screenshot("plan");
+  await app.click("Cohort");
+  await sees(app, "Year 6");
+  await app.screenshot("cohort");
+
+  const study = await saveStudy(app);
+  assert.equal(study.name, "RP2.ezmap");
+  await app.reload();
+  await app.open(study.path);
+  assert.equal(await rate(), planned);
+  assert.match(await app.text(), /does not exceed the noise.*Blinked/s);
+  assertNear(ezmap("progress", study.path)[0].mean_slope_per_year, planned, 1e-9);
 });
 
 test("a table's ambiguous dates are asked about", async (t) => {

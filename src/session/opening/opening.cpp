@@ -105,6 +105,10 @@ void Opening::open(std::vector<FileRef> files) {
     }
 }
 
+void Opening::reopen(std::vector<FileRef> files) {
+    if (!files.empty()) workspace_.queue.open(std::move(files));
+}
+
 void Opening::route(std::vector<FileRef> files) {
     if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
         import_grading(workspace_.selected, files);

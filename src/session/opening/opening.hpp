@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool can_split() const;
 
     void open(std::vector<FileRef> files);
+    /// Study files that have been saved over: what was still in them is read from the new ones.
+    void reopen(std::vector<FileRef> files);
     void open_simulated(std::string_view case_name);
     void paste(const std::string& text);
     void pick_table();

@@ -94,7 +94,8 @@ void Comparing::look_at(int method, int item) {
         scan ? scan->find(result_->gradings.methods.at(method)) : nullptr;
     const NamedGrading* reference = scan ? scan->find(result_->gradings.reference) : nullptr;
     if (!compared || !reference) return;
-    // So "extra" and "missed" on the map have the sign of the difference in the plot.
+    // The numbers beside the map are then those that count, if either's do.
+    if (reference->id == scan->of_record) std::swap(compared, reference);
     workspace_.editor.show(scan->id, compared->id);
     workspace_.compared = reference->id;
     workspace_.select(scan->id);
