@@ -32,13 +32,33 @@ std::map<Uid, Uid> gradings_worked_on(const Study& study, const AuditEntry& last
     return gradings;
 }
 
+/// Whether the grading of record is part of the work. Otherwise it is left to the method or the
+/// study file, which will give it again.
+bool has_own_record(const Study& study, const StudyScan& scan, const std::map<Uid, Uid>& gradings) {
+    const auto is_worked_on = [&](const Version<Uid>& each) {
+        return gradings.contains(each.value);
+    };
+    const auto sets_it = [&](const AuditEntry& entry) {
+        return entry.scan == scan.id && entry.topic == Topic::record && entry.made_at > 0 &&
+               !entry.automatic;
+    };
+    return std::ranges::any_of(scan.kept.record, is_worked_on) ||
+           std::ranges::any_of(study.audit(), sets_it);
+}
+
 StudyScan scan_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>& gradings) {
     StudyScan scan = study.scan(id);
     scan.as_read = without_identity(scan.as_read);
     scan.as_read.date.reset();
     scan.kept.vessels = {};
-    std::erase_if(scan.gradings,
-                  [&](const NamedGrading& each) { return !gradings.contains(each.uid); });
+    if (!has_own_record(study, scan, gradings)) {
+        scan.kept.record.clear();
+        scan.kept.has_had_record = false;
+    }
+    std::erase_if(scan.gradings, [&](const NamedGrading& each) {
+        return !gradings.contains(each.uid) &&
+               std::ranges::count(scan.kept.record, each.uid, &Version<Uid>::value) == 0;
+    });
     return scan;
 }
 
@@ -46,7 +66,8 @@ bool is_ready(const Study& study, const AuditEntry& last) {
     const auto is_known = [](const StudyScan& scan) { return !scan.fingerprint.empty(); };
     if (last.scan == ScanId{}) return std::ranges::any_of(study.scans(), is_known);
     // What is entered while a scan is still being read waits for its fingerprint.
-    bool ready = is_known(study.scan(last.scan));
+    if (!is_known(study.scan(last.scan))) return false;
+    bool ready = true;
     const StudyScan scan = scan_to_store(study, last.scan, gradings_worked_on(study, last));
     for_each_part(scan, [&](const Part& part) { ready = study.fetch(part) && ready; });
     return ready;
@@ -57,13 +78,17 @@ StudyData data_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>&
     const StudyData& all = study.data();
     StudyData data{
         .rate_plan = all.rate_plan, .agreement_plan = all.agreement_plan, .files = all.files};
-    for (const AuditEntry& entry : all.log) {
-        const bool is_of_scan = id != ScanId{} && entry.scan == id &&
-                                (entry.topic != Topic::grading || gradings.contains(entry.subject));
-        if (is_of_scan || entry.topic == Topic::plan) data.log.push_back(entry);
-    }
+    if (id != ScanId{}) data.scans = {scan_to_store(study, id, gradings)};
+    const auto is_stored = [&](const AuditEntry& entry) {
+        if (id == ScanId{} || entry.scan != id) return entry.topic == Topic::plan;
+        const StudyScan& scan = data.scans.front();
+        if (entry.topic == Topic::record) return scan.kept.has_had_record;
+        return entry.topic != Topic::grading || gradings.contains(entry.subject) ||
+               scan.find(entry.subject) != nullptr;
+    };
+    std::ranges::copy_if(all.log, std::back_inserter(data.log), is_stored);
     if (id == ScanId{}) return data;
-    const StudyScan& scan = data.scans.emplace_back(scan_to_store(study, id, gradings));
+    const StudyScan& scan = data.scans.front();
     for (const Person& person : all.people) {
         if (person.uid != scan.uid && person.patient != scan.patient) continue;
         data.people.push_back({.uid = person.uid,

@@ -43,6 +43,18 @@ StudyData read_data(const ReadMember& read, bool can_read_again) {
     }
 }
 
+/// Better to refuse now, while the work is still open, than when the file is all that is left.
+void require_readable(const Manifest& manifest) try {
+    const ReadMember read = [&](const std::string& member) {
+        return member == study_arrays ? manifest.arrays
+                                      : Bytes(manifest.text.begin(), manifest.text.end());
+    };
+    read_data(read, false);
+} catch (const InputError& error) {
+    throw InputError(fmt::format("The study was not saved, as opening it would fail with: \"{}\"",
+                                 error.what()));
+}
+
 /// Two members for each block of B-scans, the infrared image and the description.
 std::size_t most_image_members(const ScanInfo& info) { return 2 * (info.bscans / 8 + 1) + 2; }
 
@@ -73,6 +85,14 @@ ScanInfo without_identity(ScanInfo info) {
     return info;
 }
 
+void measure_for_saving(const Study& study, const StudyScan& scan) {
+    for (const NamedGrading& grading : scan.gradings) {
+        if (grading.is_kept() && study.fetch_numbers(scan.id, grading.id)) {
+            std::ignore = study.sector_fields(scan.id, grading.id);
+        }
+    }
+}
+
 StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
     : sink_(std::move(sink)), files_(study.data().files) {
     std::size_t members = 2;
@@ -83,12 +103,7 @@ StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
         described_.push_back({.info = with_identities ? scan.info : without_identity(scan.info),
                               .fingerprint = scan.fingerprint});
         members += most_image_members(scan.info);
-        for (const NamedGrading& grading : scan.gradings) {
-            // So that whoever opens the file has its numbers at once.
-            if (grading.is_kept() && study.fetch_numbers(id, grading.id)) {
-                std::ignore = study.sector_fields(id, grading.id);
-            }
-        }
+        measure_for_saving(study, scan);
     }
     Manifest manifest = manifest_of(study, scans_, with_identities);
     parts_ = std::move(manifest.parts);
@@ -97,6 +112,7 @@ StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
         throw InputError(
             "The study is too large for one file. Close some scans, and save them apart.");
     }
+    require_readable(manifest);
     sink_(zip_.add({std::string(study_manifest), bytes_of(manifest.text), 1}));
     sink_(zip_.add({std::string(study_arrays), manifest.arrays, 1}));
 }

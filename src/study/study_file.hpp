@@ -14,6 +14,10 @@ namespace ezmap {
 /// Without what could name the patient: identity, source and series.
 ScanInfo without_identity(ScanInfo info);
 
+/// So that whoever opens the file has its numbers at once. `StudyWriter` does it for every scan
+/// together, which takes long unless it has been done.
+void measure_for_saving(const Study& study, const StudyScan& scan);
+
 /// Writes a study as it is at construction, piece by piece, so that it need not fit in memory.
 /// Gradings that are not kept are left out, and so are scans that have no fingerprint yet, as
 /// nothing could find them again. Each step throws InputError if a file that it reads has gone.

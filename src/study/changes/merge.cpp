@@ -90,6 +90,20 @@ void unite_fits(std::vector<Alignment>& fits, const std::vector<Alignment>& othe
     fits.erase(std::ranges::unique(fits, {}, &Alignment::baseline).begin(), fits.end());
 }
 
+/// A scan is analysed as soon as it is opened. That result is nobody's choice, so it does not
+/// dispute the record in a study file that is opened next, just as it would not the other way
+/// round.
+void withdraw_unsaved_first_record(StudyScan& scan, std::vector<AuditEntry>& log,
+                                   std::uint64_t saved_revision) {
+    if (scan.kept.record.size() != 1) return;
+    const Uid first = first_record_uid(scan.uid, value_of(scan.kept.record));
+    if (scan.kept.record.front().change != first) return;
+    const auto is_it = [&](const AuditEntry& entry) {
+        return entry.uid == first && entry.made_at > saved_revision;
+    };
+    if (std::erase_if(log, is_it) > 0) scan.kept.record.clear();
+}
+
 }  // namespace
 
 std::set<Uid> StudyChanges::replaced_changes() const {
@@ -208,6 +222,8 @@ std::vector<ScanId> Study::merge(Study other, bool unsaved) {
         } else if (unsaved) {
             // An autosave leaves out some of what was read.
             each.as_read = same->as_read;
+        } else if (!each.kept.record.empty()) {
+            withdraw_unsaved_first_record(changes.scan(same->id), data_.log, saved_revision_);
         }
         ids.push_back(id_here[each.id] = same->id);
     }

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "formats/common/text.hpp"
 #include "scan/error.hpp"
 #include "study/changes/changes.hpp"
 #include "study/fingerprint.hpp"
@@ -59,7 +60,7 @@ Groups groups_of(const std::vector<Person>& people, const std::map<Uid, std::siz
     }
     std::map<std::string, std::size_t> first_with;
     for (std::size_t place = 0; place < people.size(); ++place) {
-        const std::string label = groups.label(place);
+        const std::string label = lower_case(groups.label(place));
         if (!label.empty()) groups.join(place, first_with.try_emplace(label, place).first->second);
     }
     first_with.clear();
@@ -75,8 +76,9 @@ Groups groups_of(const std::vector<Person>& people, const std::map<Uid, std::siz
 }
 
 const Patient* patient_called(const Study& study, const std::string& name) {
+    const std::string key = lower_case(name);
     const auto found = std::ranges::find_if(study.patients(), [&](const Patient& each) {
-        return !name.empty() && (each.label == name || each.pseudonym == name);
+        return !key.empty() && (lower_case(each.label) == key || lower_case(each.pseudonym) == key);
     });
     return found == study.patients().end() ? nullptr : &*found;
 }

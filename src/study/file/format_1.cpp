@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "formats/common/text.hpp"
 #include "formats/npy.hpp"
 #include "scan/json_fields.hpp"
 #include "scan/scan_json.hpp"
@@ -147,9 +148,12 @@ private:
         if (pseudonym.empty()) return;
         Person& added = person(patients_.back());
         added.pseudonym = pseudonym;
-        if (const auto label = entry.at("label").get<std::string>(); !label.empty()) {
-            added.label = {{label, uid_from({"label", pseudonym, label})}};
-        }
+        const auto given = entry.at("label").get<std::string>();
+        if (given.empty()) return;
+        // Two patients could have one label, which would now make them one.
+        const int count = ++label_counts_[lower_case(given)];
+        const std::string label = count == 1 ? given : fmt::format("{} ({})", given, pseudonym);
+        added.label = {{label, uid_from({"label", pseudonym, label})}};
     }
 
     void add_scan(const json& entry) {
@@ -358,6 +362,7 @@ private:
     StudyData data_;
     std::vector<StudyScan> scans_;
     std::vector<Uid> patients_;
+    std::map<std::string, int> label_counts_;
     std::map<ScanId, Entries> log_of_;
     std::vector<AuditEntry> added_entries_;
 };

@@ -73,6 +73,25 @@ public:
         return *this;
     }
 
+    /// The release counted a scan twice if it was opened under two names.
+    OldFile& add_the_scan_again() {
+        json scan = manifest_["scans"][0];
+        scan["id"] = 2;
+        manifest_["scans"].push_back(scan);
+        for (const auto& [path, bytes] : StudyMembers(arrays_)) {
+            arrays_["gradings/2" + path.substr(path.rfind('/'))] = bytes;
+        }
+        return *this;
+    }
+
+    OldFile& add_a_namesake() {
+        add_the_scan_again();
+        manifest_["scans"][1].update({{"patient", 2}, {"fingerprint", "00000000000000b2"}});
+        manifest_["patients"][0]["label"] = "JS";
+        manifest_["patients"].push_back({{"id", 2}, {"pseudonym", "P-2"}, {"label", "JS"}});
+        return *this;
+    }
+
     [[nodiscard]] Bytes bytes() const {
         const std::string text = manifest_.dump(1);
         std::vector<ZipMember> members{{std::string(study_manifest), bytes_of(text)}};
@@ -148,6 +167,24 @@ TEST_CASE("An autosave of format 1 is offered once, and carries on the saved dra
     CHECK(of_record(study, scan).record.based_on == "Automatic");
     CHECK(study.patients().at(0).pseudonym == "P-7K3QXM");
     CHECK(study.has_unsaved_work());
+}
+
+TEST_CASE("A scan that a file of format 1 holds twice counts once") {
+    Study study;
+    study.merge(read_study(
+        file_of(OldFile("P-7K3QXM").add("Automatic", model, 0).add_the_scan_again().bytes())));
+    study = reopened(study);
+    REQUIRE(study.scans().size() == 1);
+    CHECK(study.scans()[0].gradings.size() == 1);
+    CHECK(area_mm2(study, study.scans()[0].id) == Approx(1.1));
+}
+
+TEST_CASE("Two patients with one label in a file of format 1 stay two") {
+    const Study study = reopened(read_study(
+        file_of(OldFile("P-7K3QXM").add("Automatic", model, 0).add_a_namesake().bytes())));
+    REQUIRE(study.patients().size() == 2);
+    CHECK(study.patient(patients_in_order(study)[0]).name() == "JS");
+    CHECK(study.patient(patients_in_order(study)[1]).name() == "JS (P-2)");
 }
 
 TEST_CASE("Two runs of a method in a file of format 1 both stay") {

@@ -53,6 +53,15 @@ Study two_visits() {
     return study;
 }
 
+/// Another model's result, which is smaller by 0.1 mm² for each B-scan that it misses.
+Grading island_by(const std::string& method, int missed_bscans) {
+    Grading grading = square_island();
+    grading.origin.method = method;
+    grading.origin.model_hash = "def456";
+    std::fill_n(grading.bscans.begin() + 5, missed_bscans, grading.bscans[4]);
+    return grading;
+}
+
 StudyMembers with_manifest_changed(const Bytes& file, const std::string& from,
                                    const std::string& to,
                                    std::uint64_t most_part_bytes = UINT64_MAX) {
@@ -300,7 +309,18 @@ TEST_CASE("A study of more members than any other .zip may have reopens") {
     for (std::size_t i = 0; i < limits::zip_entries; ++i) {
         listed.push_back({"images/1/" + std::to_string(i), {}, 0});
     }
-    CHECK(read_study(file_of(write_zip(listed))).scans().size() == 2);
+    const InputFile file = file_of(write_zip(listed));
+    CHECK(catalog_scans({file}).studies.size() == 1);
+    CHECK(read_study(file).scans().size() == 2);
+}
+
+TEST_CASE("A study that would not reopen is refused before anything is written") {
+    Study study = two_visits();
+    study.align_by_hand(study.scans()[1].id, Alignment{study.scans()[0].uid, {.origin = {NAN, 0}}});
+    int pieces = 0;
+    CHECK_THROWS_WITH(StudyWriter(study, false, [&](const Bytes&) { ++pieces; }),
+                      ContainsSubstring("not saved"));
+    CHECK(pieces == 0);
 }
 
 TEST_CASE("Autosave keeps a reader's work without identities, and offers it once") {
@@ -366,6 +386,43 @@ TEST_CASE("Save, edit, reload and restore gives each grading once, as it was las
     CHECK(*reloaded.numbers(found, reloaded.scan(found).find("Reader A")->id).ez_area_mm2 ==
           Approx(0.9));
     CHECK(area_mm2(reloaded, found) == Approx(0.8));
+}
+
+TEST_CASE("An autosave brings the record that a person chose, and disputes no newer model's") {
+    Study study;
+    const ScanId scan = add_island(study);
+    const bool chosen = GENERATE(false, true);
+    if (chosen) study.choose_record(scan, study.add_result(scan, island_by("unet", 2)));
+    study.set_left_out(scan, "Blinked");
+    Autosave autosave;
+    REQUIRE(autosave.is_due(study));
+
+    Study later;
+    const ScanId same = later.add_scan(small_raster());
+    later.set_fingerprint(same, study.scan(scan).fingerprint);
+    later.add_result(same, island_by("default", 1));
+    recover(later, same, autosave.take_next(study).bytes);
+    CHECK(disputes(later).empty());
+    CHECK(later.scan(same).left_out == "Blinked");
+    CHECK(area_mm2(later, same) == Approx(chosen ? 0.9 : 1.0));
+}
+
+TEST_CASE("A study's record stands whether a newer model's scan is opened before it or after") {
+    Study saved;
+    add_island(saved);
+    const bool scan_first = GENERATE(false, true);
+    Study study;
+    if (!scan_first) study.merge(reopened(saved));
+    const ScanId scan = study.add_scan(small_raster());
+    study.set_fingerprint(scan, saved.scans()[0].fingerprint);
+    study.add_result(scan, island_by("default", 1));
+    if (scan_first) {
+        // Once it is in a file, two files disagree.
+        CHECK(merged({study, saved}).scans()[0].record_disputed);
+        study.merge(reopened(saved));
+    }
+    CHECK(study.scan(scan).gradings.size() == 2);
+    CHECK(area_mm2(study, scan) == Approx(1.1));
 }
 
 TEST_CASE("Gradings go out and come in as arrays and masks") {

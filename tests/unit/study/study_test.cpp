@@ -325,6 +325,17 @@ TEST_CASE("A manifest's names count for more than identities, and are sorted as 
     CHECK(study.visits(patients[1], Eye::right).size() == 2);
 }
 
+TEST_CASE("A second batch's spelling of a name in other letter case is the same patient") {
+    Study first;
+    first.assign_patient(add_island(first, "01"), "RP1");
+    Study second;
+    second.assign_patient(add_island(second, "02"), "rp1");
+    CHECK(merged({first, second}).patients().size() == 1);
+    first.assign_patient(add_island(first, "03"), "rp1");
+    REQUIRE(first.patients().size() == 1);
+    CHECK(first.patients()[0].name() == "RP1");
+}
+
 TEST_CASE("Closing a scan takes its work and its patient's label with it") {
     Study study;
     const ScanId scan = add_island(study, "01");
