@@ -18,15 +18,6 @@ Download binary(std::string name, const char* mime_type, const Bytes& bytes) {
     return {std::move(name), mime_type, {bytes.begin(), bytes.end()}};
 }
 
-Record record_without_result(const Workspace& workspace, const StudyScan& scan,
-                             bool with_identity) {
-    Record record = study_record(workspace.study, scan.id, GradingId{}, with_identity);
-    const std::string cause = workspace.queue.status(scan.id).error;
-    std::erase_if(record, [](const Field& field) { return field.key == "error"; });
-    record.push_back({"error", cause.empty() ? why_no_record(workspace, scan) : cause});
-    return record;
-}
-
 }  // namespace
 
 std::vector<Record> records_of(const Workspace& workspace, std::span<const ScanId> scans,
@@ -44,8 +35,9 @@ std::vector<Record> records_of(const Workspace& workspace, std::span<const ScanI
             complete &= study.fetch_numbers(id, named.id);
             if (complete) records.push_back(study_record(study, id, named.id, with_identity));
         }
-        if (records.size() == before) {
-            records.push_back(record_without_result(workspace, *scan, with_identity));
+        if (complete && records.size() == before) {
+            records.push_back(
+                result_row(study, id, with_identity, workspace.queue.status(id).error));
         }
     }
     if (!complete) throw InputError("Some scans are still being measured. Try again in a moment.");

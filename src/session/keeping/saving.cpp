@@ -10,7 +10,7 @@
 namespace ezmap {
 
 struct Saving::Job {
-    std::size_t vessels_gathered = 0;
+    std::size_t scans_prepared = 0;
     std::optional<StudyWriter> writer;
     std::string name;
     std::uint64_t revision = 0;
@@ -62,12 +62,15 @@ void Saving::cancel() {
     workspace_.host.drop_pieces();
 }
 
-bool Saving::start_writer() {
+bool Saving::start_writer(Budget& budget) {
     Job& job = *job_;
     const Study& study = workspace_.study;
-    // Without them, the file could no longer tell a visit of another eye.
-    for (; job.vessels_gathered < study.scans().size(); ++job.vessels_gathered) {
-        if (!workspace_.gather_vessels(study.scans()[job.vessels_gathered].id)) return false;
+    while (job.scans_prepared < study.scans().size()) {
+        const StudyScan& scan = study.scans()[job.scans_prepared];
+        // Without them, the file could no longer tell a visit of another eye.
+        if (!workspace_.gather_vessels(scan.id)) return false;
+        measure_for_saving(study, scan);
+        if (++job.scans_prepared < study.scans().size() && budget.is_spent()) return false;
     }
     if (workspace_.editor.in_stroke()) return false;
     job.writer.emplace(study, with_identities,
@@ -88,7 +91,7 @@ bool Saving::start_writer() {
 }
 
 bool Saving::write_gradings(Budget& budget) {
-    if (!job_->writer && !start_writer()) return false;
+    if (!job_->writer && !start_writer(budget)) return false;
     using Progress = StudyWriter::Progress;
     Progress progress = job_->writer->write_next();
     while (progress == Progress::more && !budget.is_spent()) progress = job_->writer->write_next();

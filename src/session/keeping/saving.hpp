@@ -44,7 +44,7 @@ private:
     struct Job;
 
     /// Each returns whether its part is done.
-    bool start_writer();
+    bool start_writer(Budget& budget);
     bool write_gradings(Budget& budget);
     bool write_images(Budget& budget);
     void take_outcome(SaveOutcome outcome);

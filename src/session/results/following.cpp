@@ -206,7 +206,7 @@ bool Following::prepare(EyeId eye, Budget& budget) {
     bool fetched = true;
     for (const ScanId id : study.visits(eye.patient, eye.eye)) {
         const StudyScan& scan = study.scan(id);
-        if (scan.grading_of_record()) fetched &= study.fetch_content(id, scan.of_record);
+        if (scan.grading_of_record()) fetched &= study.fetch_numbers(id, scan.of_record);
     }
     if (!fetched) return false;
     const std::vector<ScanId> visits = placeable_visits(study, eye);

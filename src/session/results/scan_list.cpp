@@ -10,6 +10,7 @@
 #include "session/scan_view.hpp"
 #include "session/workspace.hpp"
 #include "study/listing.hpp"
+#include "study/study_file.hpp"
 
 namespace ezmap {
 namespace {
@@ -67,11 +68,37 @@ std::string ScanList::patient_title(PatientId id) const {
     return found == all.end() ? "" : found->patient_title;
 }
 
-void ScanList::add_result(ListedScan& row, Budget& budget) {
+/// A large study whose numbers are of another version is read a few scans at a time, and each is
+/// measured whole while it is at hand, since no export could ask for them all at once.
+bool ScanList::measure(const StudyScan& scan, Budget& budget) {
+    constexpr int most_awaited_scans = 3;
+    const Study& study = workspace_.study;
+    std::uint64_t& measured = measured_revisions_[scan.id];
+    if (measured == scan.revision) return true;
+    if (awaited_scans_ == most_awaited_scans || budget.is_spent()) return false;
+    const auto is_awaited = [&](const NamedGrading& each) {
+        return !study.fetch_numbers(scan.id, each.id);
+    };
+    if (std::ranges::count_if(scan.gradings, is_awaited) > 0) {
+        ++awaited_scans_;
+        return false;
+    }
+    if (!study.data().files.empty()) measure_for_saving(study, scan);
+    measured = scan.revision;
+    return true;
+}
+
+void ScanList::add_result(ListedScan& row, Budget& budget) try {
     const Study& study = workspace_.study;
     const StudyScan& scan = study.scan(row.id);
-    const NamedGrading* record = scan.grading_of_record();
-    if (!record) {
+    if (!measure(scan, budget)) {
+        row.summary = "Measuring…";
+        complete_ = false;
+    } else if (const NamedGrading* record = scan.grading_of_record()) {
+        row.grading = record->record.name;
+        row.numbers = study.numbers(row.id, record->id);
+        summarise(row);
+    } else {
         row.summary = why_no_record(workspace_, scan);
         if (scan.record_disputed) {
             row.tone = Tone::warning;
@@ -82,25 +109,11 @@ void ScanList::add_result(ListedScan& row, Budget& budget) {
             row.summary += fmt::format(" · {}{}{} × {}", pattern, pattern.empty() ? "" : " ",
                                        scan.info.bscans, scan.info.width);
         }
-        return;
     }
-    row.grading = record->record.name;
-    std::uint64_t& measured = measured_revisions_[row.id];
-    if (measured != record->revision &&
-        (budget.is_spent() || !study.fetch_numbers(row.id, record->id))) {
-        row.summary = "Measuring…";
-        complete_ = false;
-        return;
-    }
-    try {
-        row.numbers = study.numbers(row.id, record->id);
-        measured = record->revision;
-        summarise(row);
-    } catch (const InputError& error) {
-        row.summary = "Failed";
-        row.error = error.what();
-        row.tone = Tone::error;
-    }
+} catch (const InputError& error) {
+    row.summary = "Failed";
+    row.error = error.what();
+    row.tone = Tone::error;
 }
 
 void ScanList::advance(Budget& budget) {
@@ -110,6 +123,7 @@ void ScanList::advance(Budget& budget) {
     const std::tuple inputs{study.revision(), workspace_.arrivals, workspace_.hide_identities};
     if (std::exchange(made_from_, inputs) == inputs && complete_) return;
     complete_ = true;
+    awaited_scans_ = 0;
     ++serial_;
     rows_.clear();
     for (const ScanId id : scans_in_order(study)) {

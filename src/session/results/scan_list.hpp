@@ -14,6 +14,7 @@
 namespace ezmap {
 
 class Budget;
+struct StudyScan;
 struct Workspace;
 
 struct ListedScan {
@@ -51,6 +52,8 @@ public:
     void advance(Budget& budget);
 
 private:
+    /// Whether its numbers can be had now.
+    bool measure(const StudyScan& scan, Budget& budget);
     void add_result(ListedScan& row, Budget& budget);
 
     Workspace& workspace_;
@@ -58,6 +61,7 @@ private:
     std::map<ScanId, std::uint64_t> measured_revisions_;
     std::tuple<std::uint64_t, int, bool> made_from_;
     bool complete_ = true;
+    int awaited_scans_ = 0;
     int serial_ = 0;
 };
 
