@@ -1,9 +1,8 @@
 // A trial's study file in the command and the page. EZMAP_TRIAL names one that is written already.
 
-import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { scratch } from "../cli/support/command.js";
+import { scratch, writeTrial } from "../cli/support/command.js";
 import {
   commandCost,
   megabytes,
@@ -15,8 +14,7 @@ import {
 
 export async function* timeTrial(scope) {
   yield ["720 scans of 121 x 1536, three gradings each", "Measured", "Target"];
-  const study = process.env.EZMAP_TRIAL ?? join(scratch, "trial.ezmap");
-  if (!process.env.EZMAP_TRIAL) execFileSync("build/native/tests/write_trial", [study, "720"]);
+  const study = process.env.EZMAP_TRIAL ?? writeTrial(720);
   yield ["The study file", megabytes(statSync(study).size / 1e6), ""];
   const jobs = {
     "study --all-gradings --csv": [

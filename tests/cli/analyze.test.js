@@ -105,7 +105,7 @@ test("wrong usage ends with status 2 and its cause, before any work", () => {
   for (const [words, cause] of [
     [[], /COMMANDS/],
     [["analyse", eye], /analyse/],
-    [["analyze"], /paths/],
+    [["analyze"], /files or folders/],
     [["analyze", eye, "--method", "best"], /best/],
     [["analyze", eye, "--scale", "11.3"], /ACROSS,DEEP/],
     [["analyze", eye, "--scale", "0.0113,0.0039"], /µm/],

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ezmap, jsonLines, run, scratch, simulate } from "./support/command.js";
+import { command, ezmap, jsonLines, run, scratch, simulate } from "./support/command.js";
 import { assertNear, readCsv } from "./support/results.js";
 
 const inScratch = (name) => join(scratch, name);
@@ -54,13 +55,23 @@ test("a manifest gives patients, visits and each eye's axial length to rows, stu
   );
   const eye = ezmap("progress", study).find(({ id }) => id === "RP10 OD");
   assertNear(eye.slope_per_year, -2, 0.1);
-  assert.deepEqual(eye.gradings, ["Lines in the file"]);
+  assert.deepEqual(eye.gradings, ["Simulated truth"]);
 });
 
 test("a manifest's missing scan fails alone, and a table that cannot be read stops everything", () => {
   const table = manifest("gaps.csv", "path,patient", "trial/a.vol,RP1", "trial/gone.vol,RP2");
-  const { status, stdout } = run("analyze", "--manifest", table, ...fromFile, "--json");
+  const csv = inScratch("gaps.results.csv");
+  const { status, stdout } = run(
+    "analyze",
+    "--manifest",
+    table,
+    ...fromFile,
+    "--json",
+    "--csv",
+    csv,
+  );
   assert.equal(status, 1);
+  assert.deepEqual(pick(readCsv(csv), "patient").flat(), ["RP1", "RP2"]);
   const [found, missing, ...others] = jsonLines(stdout);
   assert.equal(found.patient, "RP1");
   assert.match(missing.error, /no such file/);
@@ -71,6 +82,19 @@ test("a manifest's missing scan fails alone, and a table that cannot be read sto
   assert.deepEqual([refused.status, refused.stdout], [1, ""]);
   assert.match(refused.stderr, /eyes.csv: Row 2: the eye is "1"/);
   assert.equal(run("analyze").status, 2);
+});
+
+test("a row for one batch's file does not name another batch's of the same name", () => {
+  mkdirSync(inScratch("batch"));
+  copyFileSync(inScratch("trial/b.vol"), inScratch("batch/a.vol"));
+  const patientInBatch = (...rows) => {
+    const table = manifest("batches.csv", "path,patient", ...rows);
+    const words = ["analyze", "a.vol", "--manifest", table, ...fromFile, "--json"];
+    return JSON.parse(spawnSync(command, words, { cwd: inScratch("batch") }).stdout).patient;
+  };
+  assert.match(patientInBatch("trial/a.vol,RP1"), /^P-/);
+  assert.equal(patientInBatch("trial/a.vol,RP1", "batch/a.vol,RP2"), "RP2");
+  assert.equal(patientInBatch("D:\\oct\\batch\\a.vol,RP3"), "RP3");
 });
 
 test("a scan under two names counts once, and is refused as two patients' scan", () => {

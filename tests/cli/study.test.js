@@ -2,7 +2,17 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { dataPath, ezmap, jsonLines, needs, run, scratch, simulate } from "./support/command.js";
+import {
+  dataPath,
+  ezmap,
+  jsonLines,
+  needs,
+  run,
+  scratch,
+  simulate,
+  writeTrial,
+} from "./support/command.js";
+import { assertNear } from "./support/results.js";
 
 const small = { bscans: 9, width: 256 };
 const first = simulate("Mustermann.vol", { ...small, patient: "4711815" });
@@ -63,22 +73,40 @@ test("where files disagree on the record there is none, in either order, until o
   const [row] = jsonLines(stdout);
   assert.deepEqual([row.ez_area_mm2, row.grading], [null, null]);
   assert.match(row.error, /disagree/);
-  assert.match(stderr, /record/);
+  assert.match(stderr, new RegExp(`${row.patient} OD .*: There is no grading of record`));
 
   const chosen = inScratch("chosen.ezmap");
-  const choice = ["--choose", "Lines in the file", "--reader", "Reader C"];
+  const choice = ["--choose", "Simulated truth", "--reader", "Reader C"];
   assert.equal(run("study", lines.path, model, ...choice).status, 2);
   ezmap("study", lines.path, model, ...choice, "--save", chosen);
   for (const paths of [[chosen], [model, chosen], [chosen, lines.path, model]]) {
     assert.equal(ezmap("study", ...paths)[0].ez_area_mm2, lines.rows[0].ez_area_mm2);
   }
   const last = ezmap("study", chosen, "--history").at(-1);
-  assert.deepEqual([last.reader, last.new_value], ["Reader C", "Lines in the file"]);
+  assert.deepEqual([last.reader, last.new_value], ["Reader C", "Simulated truth"]);
+});
+
+test("rates and agreement follow the study's plan and its gradings of record", () => {
+  const trial = writeTrial(3);
+  const visits = ezmap("study", trial);
+  assert.deepEqual(
+    visits.map((row) => [row.grading, row.status, row.of_record]),
+    Array(3).fill(["Reader A", "signed", "yes"]),
+  );
+  const [eye, summary] = ezmap("progress", trial);
+  assert.deepEqual([eye.visits, eye.gradings, summary.noise_band_mm], [2, ["Reader A"], 0.3]);
+  assertNear(eye.slope_per_year, visits[2].ez_area_mm2 - visits[1].ez_area_mm2, 0.01);
+  assert.match(summary.left_out[0].reason, /Poor fixation/);
+  assert.equal(ezmap("progress", trial, "--noise", "0.1")[1].noise_band_mm, 0.1);
+
+  const widths = ["--a", "Reader A", "--b", "Reader B", "--measure", "ez_max_width_um"];
+  assert.deepEqual(ezmap("agree", trial), ezmap("agree", trial, ...widths));
+  assert.equal(ezmap("agree", trial)[0].unit, "µm");
 });
 
 test("the last release's files give the numbers that they gave then", needs("released"), () => {
   const measured =
-    /^(ez_(area|max_width|horizontal|vertical)_(mm2|um)|os_.*|etdrs_.*|patient|date|grading|.*_by)$/;
+    /^(ez_(area|max_width|horizontal|vertical)_(mm2|um)|os_(thickness_um|volume_mm3)|etdrs_.*|patient|date|grading|.*_by)$/;
   const essence = (rows) =>
     rows
       .map((row) =>

@@ -1,5 +1,5 @@
-// write_trial FILE.ezmap SCANS: a trial's study for the benchmarks. Each scan is 121 x 1536, with
-// an automatic grading and two readers' signed corrections of it.
+// write_trial FILE.ezmap SCANS: a trial's study for tests and benchmarks. Each scan is 121 x 1536,
+// with an automatic grading and two readers' signed corrections of it.
 
 #include <fmt/format.h>
 
@@ -73,6 +73,9 @@ void write_trial(const std::string& path, int scans) {
             study.sign_off(id, editor.shown(id)->id);
         }
     }
+    study.set_left_out(study.scans().front().id, "Poor fixation");
+    study.set_rate_plan({.noise = {0.3}});
+    study.set_agreement_plan({.gradings = {{"Reader A"}, "Reader B", "ez_max_width_um"}});
     std::ofstream file(path, std::ios::binary);
     file.exceptions(std::ios::failbit | std::ios::badbit);
     StudyWriter(study, false, [&](const Bytes& piece) { file << as_text(piece); }).finish();

@@ -43,6 +43,17 @@ std::vector<CohortScan> scans_to_analyse(const Catalog& catalog, const Intake& i
     return scans;
 }
 
+/// An input that never became a scan still has the patient and visit of its one row.
+CohortScan failed_input(const std::string& source, const std::optional<Manifest>& manifest) {
+    CohortScan input{.scan = {.info = {.source = source}}};
+    const std::string path = plain_path(source);
+    if (!manifest || std::ranges::count(manifest->rows, path, &ManifestRow::path) != 1)
+        return input;
+    const ManifestRow& row = *std::ranges::find(manifest->rows, path, &ManifestRow::path);
+    input.arrival = {.patient = row.patient, .visit = row.visit};
+    return input;
+}
+
 /// An axial length belongs to one eye, and would silently rescale another's scans.
 void require_one_eye(std::span<const FoundScan> found, const IntakeOptions& options) {
     std::vector<FoundScan> wanted;
@@ -112,7 +123,7 @@ public:
                     .on_result = std::bind_front(&AnalyzeCommand::add_result, this),
                     .on_failure = std::bind_front(&AnalyzeCommand::add_failure, this)});
         for (const FileNote& note : intake.failures)
-            add_failure({.scan = {.info = {.source = note.source}}}, note.text);
+            add_failure(failed_input(note.source, options.manifest), note.text);
         print_left_out(catalog);
 
         if (!csv_path_.empty()) write_file(csv_path_, csv_text(rows_));

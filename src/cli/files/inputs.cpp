@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <map>
 
 #include "cli/console.hpp"
 #include "formats/common/metadata.hpp"
@@ -50,6 +51,31 @@ std::vector<std::string> paths_on_disk(Manifest& manifest) {
         paths.push_back(row.path);
     }
     return paths;
+}
+
+/// A row that leads to a file from the table's folder means that one, and no other that ends alike.
+void locate_rows_on_disk(Manifest& manifest, std::span<const std::string> files) {
+    std::error_code ignored;
+    std::map<fs::path, std::string> as_named;
+    for (const std::string& file : files) {
+        for (fs::path path = plain_path(file); path.has_relative_path(); path = path.parent_path())
+            as_named.emplace(fs::absolute(path).lexically_normal(), path);
+    }
+    for (const auto& [path, name] : std::map(as_named))
+        as_named.emplace(fs::weakly_canonical(path, ignored), name);
+
+    const std::vector<ManifestRow> as_written = manifest.rows;
+    locate_rows(manifest, files);
+    for (std::size_t i = 0; i < as_written.size(); ++i) {
+        const fs::path path = fs::absolute(fs::path(folder_of(manifest.path)) / as_written[i].path);
+        if (!fs::exists(path, ignored)) continue;
+        auto named = as_named.find(path.lexically_normal());
+        if (named == as_named.end()) named = as_named.find(fs::weakly_canonical(path, ignored));
+        ManifestRow& row = manifest.rows[i];
+        row.place =
+            named == as_named.end() ? ManifestRow::Place::absent : ManifestRow::Place::found;
+        if (named != as_named.end()) row.path = named->second;
+    }
 }
 
 }  // namespace
@@ -136,7 +162,7 @@ Catalog ScanOptions::catalog(IntakeOptions& intake) const {
     for (const CatalogEntry& entry : catalog.scans)
         files.insert(files.end(), entry.paths.begin(), entry.paths.end());
     for (const FileNote& note : catalog.failures) files.push_back(note.source);
-    locate_rows(manifest, files);
+    locate_rows_on_disk(manifest, files);
     return catalog;
 }
 

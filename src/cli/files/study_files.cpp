@@ -41,7 +41,10 @@ void keep_vessels(Study& study, ScanId id, const ScanReader& reader) try {
 }
 
 void print_disputes(const Study& study) {
-    for (const Dispute& dispute : disputes(study)) print_note(dispute.sentence);
+    for (const Dispute& dispute : disputes(study)) {
+        const StudyScan* scan = study.find(dispute.scan);
+        print_note((scan ? scan_title(study, *scan) + ": " : "") + dispute.sentence);
+    }
 }
 
 std::vector<Option> StudyOutput::options(const std::string& name, const std::string& help) {

@@ -1,6 +1,6 @@
 // Runs the ezmap command, on real and on simulated scans.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -49,4 +49,14 @@ export function everyExport(bscans = "13", width = "384") {
   const { status, error } = spawnSync(program, [folder, bscans, width]);
   if (status !== 0) throw error ?? new Error(`${program} failed`);
   return Object.fromEntries(readdirSync(folder).map((name) => [name, join(folder, name)]));
+}
+
+/** Writes a study of eyes with three visits, two readers and a plan. Returns its path. */
+export function writeTrial(scans) {
+  const path = join(scratch, "written.ezmap");
+  execFileSync(process.env.EZMAP_WRITE_TRIAL ?? "build/native/tests/write_trial", [
+    path,
+    `${scans}`,
+  ]);
+  return path;
 }
