@@ -10,8 +10,9 @@ const mainFile = (format) =>
   filesIn(exported[format]).find((path) => !/(DICOMDIR|I0002|\.png|\.txt)$/.test(path));
 
 test("the default method finds the same area in every format", () => {
-  const [vol, ...others] = ezmap("analyze", exported.vol, ...Object.values(exported).sort());
-  assert.equal(others.length, Object.keys(exported).length - 1);
+  const [vol] = ezmap("analyze", exported.vol);
+  const others = Object.values(exported).flatMap((folder) => ezmap("analyze", folder));
+  assert.equal(others.length, Object.keys(exported).length);
   assert.ok(Math.abs(vol.ez_area_mm2 / 9 - 1) < 0.1, `${vol.ez_area_mm2} mm² is not near 9`);
   for (const { source, ez_area_mm2 } of others) {
     assert.ok(Math.abs(ez_area_mm2 / vol.ez_area_mm2 - 1) <= 0.01, `${source}: ${ez_area_mm2}`);

@@ -279,7 +279,7 @@ TEST_CASE("Rows, reports and figures say which grading they are from") {
 
     const ScanPixels none;
     const std::string html = scan_report_html(report_of(study, scan, imported, none));
-    CHECK(contains(html, "Other &lt;program&gt;"));
+    CHECK(contains(html, "Other &#60;program&#62;"));
     CHECK(contains(html, "not the scan's grading of record"));
     CHECK_FALSE(contains(scan_report_html(report_of(study, scan, counted, none)), "of record"));
 
