@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <ranges>
 
 #include "formats/common/text.hpp"
 #include "study/changes/changes.hpp"
@@ -63,14 +64,23 @@ std::vector<Dispute> disputes(const Study& study) {
     };
     add(disagree(study.data().rate_plan), {}, "the plan for rates");
     add(disagree(study.data().agreement_plan), {}, "the plan for agreement");
-    std::map<PatientId, Versions<std::string>> labels;
+    std::map<PatientId, std::map<std::string, std::string>> labels;
     std::map<Uid, PatientId> patient_of;
     for (const Person& person : study.data().people) {
         patient_of[person.uid] = person.patient;
-        if (!value_of(person.label).empty()) unite(labels[person.patient], person.label, {});
+        if (value_of(person.label).empty()) continue;
+        for (const Version<std::string>& label : person.label) {
+            labels[person.patient].emplace(lower_case(label.value),
+                                           label.value.empty() ? "nothing" : label.value);
+        }
     }
     for (const PatientId id : patients_in_order(study)) {
-        add(disagree(labels[id]), {}, "what to call " + study.patient(id).name());
+        if (labels[id].size() < 2) continue;
+        found.push_back(
+            {.sentence = fmt::format(
+                 "The files disagree on what to call {}: {}. Check whose scans they are, and set "
+                 "the label again.",
+                 study.patient(id).name(), fmt::join(labels[id] | std::views::values, " or "))});
     }
     for (const ScanId id : scans_in_order(study)) {
         const StudyScan& scan = study.scan(id);

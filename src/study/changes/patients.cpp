@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <numeric>
 
 #include "formats/common/text.hpp"
@@ -15,14 +16,13 @@
 namespace ezmap {
 namespace {
 
+using Places = boost::unordered_flat_map<Uid, std::size_t>;
+
 /// Sets of people, by their places in a list. Each is led by its first.
 class Groups {
 public:
-    explicit Groups(const std::vector<Person>& people) : leaders_(people.size()) {
+    explicit Groups(std::size_t people) : leaders_(people), labels_(people) {
         std::iota(leaders_.begin(), leaders_.end(), 0);
-        for (const Person& person : people) {
-            labels_.push_back(person.label.empty() ? nullptr : &person.label.front());
-        }
     }
 
     std::size_t leader(std::size_t member) {
@@ -30,40 +30,68 @@ public:
         return member;
     }
 
-    /// The latest of its members'.
-    std::string label(std::size_t member) {
-        const auto* version = labels_[leader(member)];
-        return version ? version->value : "";
+    std::string_view label(std::size_t member) { return labels_[leader(member)]; }
+
+    /// Unless it has a label already.
+    void name(std::size_t member, std::string_view given) {
+        if (label(member).empty()) labels_[leader(member)] = given;
     }
 
     void join(std::size_t a, std::size_t b) {
         const auto [first, second] = std::minmax({leader(a), leader(b)});
-        const auto rank = [&](std::size_t at) {
-            return labels_[at] ? std::pair(!labels_[at]->value.empty(), labels_[at]->order)
-                               : std::pair(false, Order{-1});
-        };
-        if (rank(second) > rank(first)) labels_[first] = labels_[second];
+        name(first, labels_[second]);
         leaders_[second] = first;
     }
 
 private:
     std::vector<std::size_t> leaders_;
-    std::vector<const Version<std::string>*> labels_;
+    std::vector<std::string_view> labels_;
 };
 
-Groups groups_of(const std::vector<Person>& people, const std::map<Uid, std::size_t>& places) {
-    Groups groups(people);
+/// A group that files label differently joins nobody by that, since one mistyped name would make
+/// two patients one. It has the latest of its labels that is no other group's.
+void join_by_labels(Groups& groups, const std::vector<Person>& people) {
+    struct Claim {
+        std::size_t group;
+        const Version<std::string>* label;
+        std::string key;
+    };
+    std::vector<Claim> claims;
+    for (std::size_t place = 0; place < people.size(); ++place) {
+        if (value_of(people[place].label).empty()) continue;
+        for (const Version<std::string>& label : people[place].label) {
+            if (label.value.empty()) continue;
+            claims.push_back({groups.leader(place), &label, lower_case(label.value)});
+        }
+    }
+    std::ranges::stable_sort(claims, {}, [](const Claim& each) { return -each.label->order; });
+
+    std::vector<std::string_view> keys(people.size());
+    std::vector<bool> is_disputed(people.size());
+    boost::unordered_flat_map<std::string_view, std::size_t> first_with;
+    std::set<std::string_view> shared;
+    for (const auto& [group, label, key] : claims) {
+        if (keys[group].empty()) keys[group] = key;
+        if (keys[group] != key) is_disputed[group] = true;
+        if (first_with.try_emplace(key, group).first->second != group) shared.insert(key);
+    }
+    first_with.clear();
+    for (const auto& [group, label, key] : claims) {
+        if (is_disputed[group] && shared.contains(key)) continue;
+        groups.name(group, label->value);
+        groups.join(group, first_with.try_emplace(key, group).first->second);
+    }
+}
+
+Groups groups_of(const std::vector<Person>& people, const Places& places) {
+    Groups groups(people.size());
     for (std::size_t place = 0; place < people.size(); ++place) {
         for (const Uid other : people[place].same_as) {
             if (places.contains(other)) groups.join(place, places.at(other));
         }
     }
-    std::map<std::string, std::size_t> first_with;
-    for (std::size_t place = 0; place < people.size(); ++place) {
-        const std::string label = lower_case(groups.label(place));
-        if (!label.empty()) groups.join(place, first_with.try_emplace(label, place).first->second);
-    }
-    first_with.clear();
+    join_by_labels(groups, people);
+    boost::unordered_flat_map<std::string_view, std::size_t> first_with(people.size());
     for (std::size_t place = 0; place < people.size(); ++place) {
         for (const std::string& key : people[place].keys) {
             const std::size_t first = first_with.try_emplace(key, place).first->second;
@@ -96,10 +124,11 @@ Person& StudyChanges::first_person(PatientId patient) {
 
 void StudyChanges::group_patients() {
     std::vector<Person>& people = data_.people;
-    std::ranges::sort(people, {}, [](const Person& each) {
+    const auto rank = [](const Person& each) {
         return std::tuple(each.pseudonym.empty(), each.since, each.uid);
-    });
-    std::map<Uid, std::size_t> places;
+    };
+    if (!std::ranges::is_sorted(people, {}, rank)) std::ranges::sort(people, {}, rank);
+    Places places(people.size());
     for (const Person& person : people) places.emplace(person.uid, places.size());
     Groups groups = groups_of(people, places);
 
@@ -112,39 +141,44 @@ void StudyChanges::group_patients() {
         people[place].patient = ids[groups.leader(place)];
     }
 
-    std::set<std::size_t> with_scans;
-    std::set<Uid> needed;
+    std::vector<bool> has_scans(people.size());
+    boost::unordered_flat_set<Uid> needed(people.size());
     for (StudyScan& scan : data_.scans) {
         const auto moved = places.find(value_of(scan.kept.moved_to));
         const std::size_t place = moved == places.end() ? places.at(scan.uid) : moved->second;
-        with_scans.insert(groups.leader(place));
+        has_scans[groups.leader(place)] = true;
         needed.insert(scan.uid);
         for (const Version<Uid>& version : scan.kept.moved_to) needed.insert(version.value);
         scan.patient = people[place].patient;
     }
     std::vector<Patient> patients;
-    std::set<std::string> pseudonyms;
-    for (const std::size_t leader : with_scans) {
+    boost::unordered_flat_set<std::string> pseudonyms(people.size());
+    for (std::size_t leader = 0; leader < people.size(); ++leader) {
+        if (!has_scans[leader]) continue;
         std::string pseudonym = people[leader].pseudonym;
         while (!pseudonym.empty() && !pseudonyms.insert(pseudonym).second) {
             pseudonym = pseudonym_for(pseudonym);
         }
         patients.push_back({ids[leader], uid_from({"patient", text_of(people[leader].uid)}),
-                            pseudonym, groups.label(leader)});
+                            pseudonym, std::string(groups.label(leader))});
     }
-    std::ranges::sort(patients, {}, &Patient::id);
+    if (!std::ranges::is_sorted(patients, {}, &Patient::id))
+        std::ranges::sort(patients, {}, &Patient::id);
     const std::vector<Patient> before = std::exchange(study_.patients_, std::move(patients));
+    boost::unordered_flat_set<PatientId> changed;
+    auto was = before.begin();
+    for (const Patient& patient : study_.patients_) {
+        while (was != before.end() && was->id < patient.id) ++was;
+        if (was == before.end() || *was != patient) changed.insert(patient.id);
+    }
     ++study_.revision_;
     for (StudyScan& scan : data_.scans) {
-        const auto was = std::ranges::lower_bound(before, scan.patient, {}, &Patient::id);
-        if (was == before.end() || *was != study_.patient(scan.patient)) {
-            scan.revision = study_.revision_;
-        }
+        if (changed.contains(scan.patient)) scan.revision = study_.revision_;
     }
 
     std::set<Uid> gone;
     for (const auto& [uid, place] : places) {
-        if (!needed.contains(uid) && !with_scans.contains(groups.leader(place))) gone.insert(uid);
+        if (!has_scans[groups.leader(place)] && !needed.contains(uid)) gone.insert(uid);
     }
     if (gone.empty()) return;
     std::erase_if(people, [&](const Person& each) { return gone.contains(each.uid); });
@@ -184,13 +218,14 @@ Uid StudyChanges::add_person(const StudyScan& scan) {
 
 void StudyChanges::move(ScanId id, Uid person) {
     StudyScan& moved = scan(id);
+    const bool stays = this->person(person).patient == moved.patient;
     set(moved.kept.moved_to, person,
         {.scan = id,
-         .what = "Moved to another patient",
+         .what = stays ? "Confirmed whose scan it is" : "Moved to another patient",
          .old_value = study_.patient(moved.patient).pseudonym,
          .new_value = this->person(person).pseudonym});
     settle(moved);
-    group_patients();
+    if (!stays) group_patients();
 }
 
 PatientId Study::regroup(ScanId id, std::optional<PatientId> patient) {
@@ -205,9 +240,16 @@ PatientId Study::regroup(ScanId id, std::optional<PatientId> patient) {
 PatientId Study::assign_patient(ScanId id, const std::string& name) {
     const std::string given = boost::trim_copy(name);
     if (given.empty()) return scan(id).patient;
-    if (const Patient* known = patient_called(*this, given)) return regroup(id, known->id);
-    if (!patient(scan(id).patient).label.empty()) regroup(id, std::nullopt);
-    set_label(scan(id).patient, given);
+    if (const Patient* known = patient_called(*this, given)) {
+        regroup(id, known->id);
+    } else {
+        if (!patient(scan(id).patient).label.empty()) regroup(id, std::nullopt);
+        set_label(scan(id).patient, given);
+    }
+    // Said of the scan itself, so that a file which says otherwise disputes it.
+    StudyChanges changes(*this);
+    if (scan(id).kept.moved_to.empty())
+        changes.move(id, changes.first_person(scan(id).patient).uid);
     return scan(id).patient;
 }
 

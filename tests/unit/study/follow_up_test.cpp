@@ -193,6 +193,7 @@ TEST_CASE("Visits that cannot give a rate are left out, each with its reason") {
     CHECK_THAT(eye.visits[3].left_out, ContainsSubstring("device"));
     CHECK_THAT(eye.visits[4].left_out, ContainsSubstring("no date"));
     CHECK_THAT(verdict_text(eye.kind, eye.series.fit), ContainsSubstring("two dates"));
+    study.set_left_out(unticked, std::nullopt);
     CHECK(follow_eye(study, eye.eye, {.include_lower_bounds = true}).compared_visits().size() == 3);
 }
 

@@ -190,6 +190,25 @@ TEST_CASE("A scan that was moved does not join its two patients") {
           study.find(copy.scan(other).uid)->patient);
 }
 
+TEST_CASE("One mistyped row of another batch's manifest is disputed, and joins no two patients") {
+    const bool has_numbers = GENERATE(false, true);
+    const auto add = [&](Study& study, int scan, const std::string& name) {
+        const Identity identity{"", !has_numbers ? "" : scan < 3 ? "X-2" : "X-10"};
+        study.assign_patient(add_island(study, std::to_string(scan), identity), name);
+    };
+    std::vector<Study> files(2);
+    for (const int scan : {1, 2, 3, 4}) add(files[0], scan, scan < 3 ? "RP2" : "RP10");
+    const int mistyped = GENERATE(1, 2);
+    add(files[1], mistyped, "RP10");
+    const Uid other = files[0].scans()[2 - mistyped].uid;
+    if (GENERATE(false, true)) std::ranges::reverse(files);
+
+    const Study study = merged(files);
+    CHECK(study.patients().size() == 2);
+    CHECK(study.patient(study.find(other)->patient).name() == "RP2");
+    CHECK(disputes(study).size() == 1);
+}
+
 TEST_CASE("Copies that were changed at random merge to the same study in any order") {
     std::mt19937 random(GENERATE(range(0, 12)));
     Study start;

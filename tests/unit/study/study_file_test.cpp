@@ -89,13 +89,6 @@ struct SlowParts final : PartSource {
 
 }  // namespace
 
-TEST_CASE("TEMPWRITE") {
-    const Bytes b = study_bytes(two_visits());
-    FILE* f = fopen("tests/unit/study/version_2.ezmap", "wb");
-    fwrite(b.data(), 1, b.size(), f);
-    fclose(f);
-}
-
 TEST_CASE("Saving and opening changes nothing") {
     std::mt19937 random(GENERATE(range(0, 6)));
     Study study = two_visits();
@@ -136,7 +129,7 @@ TEST_CASE("A file of each format version opens") {
     const StudyScan& second = study.scans()[1];
     REQUIRE(study.patients().size() == 1);
     CHECK(study.patients()[0].label == "<b>x");
-    CHECK(study.patients()[0].pseudonym == pseudonym_for(first.fingerprint));
+    CHECK(study.patients()[0].pseudonym == "P-DCCJ8V");
     CHECK(study.content(first.id, first.gradings[0].id) == square_island(true));
     CHECK(area_mm2(study, first.id) == Approx(1.0));
     CHECK(first.grading_of_record()->parent == first.gradings[0].uid);
