@@ -24,6 +24,7 @@ export async function* timeTrial(scope) {
       "--csv",
       join(scratch, "all.csv"),
     ],
+    "study --out": ["study", study, "--out", join(scratch, "out")],
     "study --save": ["study", study, "--save", join(scratch, "copy.ezmap")],
     progress: ["progress", study],
     agree: ["agree", study],
