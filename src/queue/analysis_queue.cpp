@@ -10,7 +10,7 @@ namespace {
 /// For a result from a study file. None if it came from other models than this program's.
 std::optional<MethodChoice> method_behind(const GradingOrigin& origin) {
     if (!find_method(origin.method)) return std::nullopt;
-    const MethodChoice choice{
+    MethodChoice choice{
         .name = origin.method,
         .largest_region = origin.clean_up == GradingOrigin::CleanUp::doctad_largest_region};
     if (origin_of(*make_method(choice)).model_hash != origin.model_hash) return std::nullopt;
