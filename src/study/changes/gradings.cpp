@@ -82,7 +82,8 @@ GradingId StudyChanges::add(ScanId scan, Grading content, std::string name) {
         .origin = content.origin,
         .made_with = owner.entered,
         .revision = ++study_.revision_,
-        .kept = {.since = next_order(), .name = name.empty() ? default_name(content.origin) : name},
+        .kept = {.since = next_order(),
+                 .name = name.empty() ? default_name(content.origin) : std::move(name)},
         .cache = std::make_shared<GradingCache>()};
     added.cache->content = std::make_shared<Grading>(std::move(content));
     added.cache->is_being_made = true;

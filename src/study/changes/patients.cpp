@@ -219,11 +219,15 @@ Uid StudyChanges::add_person(const StudyScan& scan) {
 void StudyChanges::move(ScanId id, Uid person) {
     StudyScan& moved = scan(id);
     const bool stays = this->person(person).patient == moved.patient;
-    set(moved.kept.moved_to, person,
-        {.scan = id,
-         .what = stays ? "Confirmed whose scan it is" : "Moved to another patient",
-         .old_value = study_.patient(moved.patient).pseudonym,
-         .new_value = this->person(person).pseudonym});
+    AuditEntry entry{.scan = id, .what = "Assigned to its patient"};
+    // Until a scan has been read, its patient has no pseudonym to be moved from.
+    if (const std::string& from = study_.patient(moved.patient).pseudonym;
+        !stays && !from.empty()) {
+        entry.what = "Moved to another patient";
+        entry.old_value = from;
+        entry.new_value = this->person(person).pseudonym;
+    }
+    set(moved.kept.moved_to, person, std::move(entry));
     settle(moved);
     if (!stays) group_patients();
 }
@@ -267,7 +271,9 @@ void Study::set_label(PatientId id, const std::string& label) {
         if (person.patient == id) unite(versions, person.label, {});
     }
     if (!changes.set(versions, given,
-                     {.what = "Changed the label of patient " + patient(id).pseudonym,
+                     {.what = patient(id).pseudonym.empty()
+                                  ? "Named a new patient"
+                                  : "Changed the label of patient " + patient(id).pseudonym,
                       .old_value = patient(id).label,
                       .new_value = given,
                       .topic = AuditEntry::Topic::patient,

@@ -55,8 +55,8 @@ std::string alignment_text(const std::optional<Alignment>& alignment) {
 }
 
 template <typename Plan>
-AuditEntry plan_entry(std::string what, const Plan& before, const Plan& after) {
-    return {.what = std::move(what),
+AuditEntry plan_entry(const char* what, const Plan& before, const Plan& after) {
+    return {.what = what,
             .old_value = plan_text(before),
             .new_value = plan_text(after),
             .topic = Topic::plan};
