@@ -103,7 +103,7 @@ test("a manifest names the visits, and the rate changes only by a choice that is
   assert.notEqual(planned, automatic);
   await app.screenshot("plan");
   await app.click("Cohort");
-  await sees(app, "Year 6");
+  await sees(app, /other-2022.*Year 6/);
   await app.screenshot("cohort");
 
   const study = await saveStudy(app);
@@ -112,7 +112,7 @@ test("a manifest names the visits, and the rate changes only by a choice that is
   await app.open(study.path);
   assert.equal(await rate(), planned);
   assert.match(await app.text(), /does not exceed the noise.*Blinked/s);
-  assertNear(ezmap("progress", study.path)[0].mean_slope_per_year, planned, 1e-9);
+  assertNear(ezmap("progress", study.path)[0].slope_per_year, planned, 1e-9);
 });
 
 test("a table's ambiguous dates are asked about", async (t) => {

@@ -32,18 +32,17 @@ void summarise(ListedScan& row) {
 /// A pseudonym means nothing to count by, so a patient without a label goes by their own number.
 void name_patients(const Workspace& workspace, std::vector<ListedScan>& rows) {
     std::map<PatientId, std::string> identities;
-    for (const ListedScan& row : rows) {
-        std::string& identity = identities[row.patient];
-        if (identity.empty()) identity = workspace.identity_text(workspace.study.scan(row.id));
+    for (ListedScan& row : rows) {
+        row.identity = workspace.identity_text(workspace.study.scan(row.id));
+        if (identities[row.patient].empty()) identities[row.patient] = row.identity;
     }
     for (ListedScan& row : rows) {
         const Patient& patient = workspace.study.patient(row.patient);
         row.patient_name = patient.name();
-        row.identity = identities[row.patient];
+        const std::string& identity = identities[row.patient];
         row.patient_title = row.patient_name;
-        if (patient.label.empty() && !row.identity.empty()) {
-            row.patient_title =
-                row.identity + (patient.name().empty() ? "" : " · ") + patient.name();
+        if (patient.label.empty() && !identity.empty()) {
+            row.patient_title = identity + (patient.name().empty() ? "" : " · ") + patient.name();
         }
         if (row.patient_title.empty()) row.patient_title = "New patient";
     }

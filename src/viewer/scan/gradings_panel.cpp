@@ -184,7 +184,7 @@ void draw_record_choice(Page& page, const ScanView& scan) {
     const auto record = std::ranges::find(scan.gradings, scan.whole->of_record,
                                           [](const ListedGrading& each) { return each.named->id; });
     if (record != scan.gradings.end()) {
-        ui::warning(fmt::format("You are looking at \"{}\". Tables and rates use \"{}\": {}.",
+        ui::warning(fmt::format(R"(You are looking at "{}". Tables and rates use "{}": {}.)",
                                 scan.shown->name, record->named->record.name, record->value));
     } else {
         ui::warning(scan.whole->record_disputed
