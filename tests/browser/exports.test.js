@@ -50,6 +50,7 @@ test("exports are the command's, name nobody, and need no request", async (t) =>
     assert.match(files[kind].name, /^1_1__b_x[\w.-]+$/);
   }
   assert.match(files.csv.text, /\n'=1\+1 <b>x,/);
+  assert.match(files.mapSvg.text, />Ada</);
   assert.equal(files.bscanPng.text.slice(1, 4), "PNG");
   await app.click("This scan's numbers: Copy");
   assert.match(await app.page.evaluate(() => navigator.clipboard.readText()), /^patient\t/);

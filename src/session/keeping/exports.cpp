@@ -99,7 +99,8 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
     MapFigure figure{.info = scan.info,
                      .fundus = workspace_.queue.fundus(scan.id),
                      .measurements = measured,
-                     .etdrs_grid = etdrs_grid};
+                     .etdrs_grid = etdrs_grid,
+                     .grading = scan.shown->name};
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
@@ -111,6 +112,7 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
     } else if (scan.compared) {
         difference = difference_map(measured.map, scan.compared->measured->map);
         figure.difference = &difference;
+        figure.grading += " against " + scan.compared->name;
     }
     if (as_png) return binary(stem() + ".map.png", "image/png", map_png(figure));
     return svg_download(stem() + ".map", map_svg(figure), false);
@@ -119,11 +121,11 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
 Download Exports::bscan(bool as_png) const {
     const ScanView scan = measured_scan();
     const int bscan = workspace_.bscan();
-    return svg_download(
-        fmt::format("{}.bscan-{}", stem(), bscan + 1),
-        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
-                  scan.shown->content->bscans[bscan], scan.measured()->map.row(bscan)),
-        as_png);
+    return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
+                        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
+                                  scan.shown->content->bscans[bscan],
+                                  scan.measured()->map.row(bscan), scan.shown->name),
+                        as_png);
 }
 
 Download Exports::array(Array which) const {
