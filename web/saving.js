@@ -22,6 +22,8 @@ export function saveBlob(name, content) {
  * @returns {Promise<"written" | "downloaded" | "needs_click" | "cancelled">}
  */
 export async function saveWhereChosen(name, content, whenWritten) {
+  // This throws if the browser had no room for the content, and no file is emptied for nothing.
+  await content.slice(-1).arrayBuffer();
   let handle;
   try {
     if (window.showSaveFilePicker && !navigator.userActivation.isActive) return "needs_click";

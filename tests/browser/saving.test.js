@@ -56,7 +56,7 @@ test("only a written file counts as saved, and it may replace the open one", asy
   await openSavedFile(app);
   // The second time, the images are read from the file that the first time wrote.
   for (let times = 0; times < 2; times++) {
-    await app.press("r");
+    await app.press("v");
     await app.press("p");
     corrected = await area(app);
     await save(app, "The study is saved");

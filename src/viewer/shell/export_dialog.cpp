@@ -159,7 +159,7 @@ void draw_dialog(Page& page, Shell& shell) {
     draw_arrays_row({page, shell, "Grading, for other programs", measured});
     ImGui::Separator();
     if (bool on = session.exports.every_grading;
-        ImGui::Checkbox("Give the numbers of every grading, not only the shown one", &on)) {
+        ImGui::Checkbox("Give the numbers of every grading", &on)) {
         page.send([on](Session& s) { s.exports.every_grading = on; });
     }
     if (bool on = session.exports.with_identity; ImGui::Checkbox(identities_choice, &on)) {
