@@ -158,6 +158,8 @@ private:
         if (text == published_) return;
         published_ = std::move(text);
         browser::show_text(published_);
+        // A table's columns fit what they held in the frame before, so results need two.
+        if (!session_.analysis()) input_arrived();
     }
 
     BrowserHost host_;

@@ -25,7 +25,9 @@ test("the real RP volume, dropped, gives the command's area", needsRpVolume, asy
     await browser.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
   }
   assert.equal(await app.finished(), "done");
-  await app.screenshot("rp-volume");
+  const untouched = await app.screenshot("rp-volume");
+  await app.moveTo([1, 1]);
+  assert.ok(untouched.equals(await app.page.screenshot()), "the layout settles without input");
 
   const page = await app.values();
   const [command] = ezmap("analyze", join(rpVolume, "0005E7E0.xml"));
