@@ -150,6 +150,9 @@ void AnalysisQueue::take_catalog(const Task& task, Reply reply) {
             sources_[id] = {.ref = ref_of(found), .stored_lines_asked = true};
             study_.note_images_found(id);
             want_vessels(id);
+        } else if (id != ScanId{} && sources_.at(id).ref.source == found.info.source) {
+            // The file has been saved over, and the old one can no longer be read.
+            sources_.at(id).ref = ref_of(found);
         }
         return true;
     });
