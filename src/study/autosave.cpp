@@ -103,7 +103,7 @@ StudyData data_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>&
 Bytes record_bytes(const Study& kept) {
     std::vector<ScanId> scans;
     for (const StudyScan& scan : kept.scans()) scans.push_back(scan.id);
-    const Manifest manifest = manifest_of(kept, scans, false);
+    const WrittenManifest manifest = manifest_of(kept, scans, false);
     ZipWriter zip;
     Bytes bytes = zip.add({std::string(study_manifest), bytes_of(manifest.text), 0});
     append_piece(bytes, zip.add({std::string(study_arrays), manifest.arrays, 0}));

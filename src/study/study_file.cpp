@@ -44,7 +44,7 @@ StudyData read_data(const ReadMember& read, bool can_read_again) {
 }
 
 /// Better to refuse now, while the work is still open, than when the file is all that is left.
-void require_readable(const Manifest& manifest) try {
+void require_readable(const WrittenManifest& manifest) try {
     const ReadMember read = [&](const std::string& member) {
         return member == study_arrays ? manifest.arrays
                                       : Bytes(manifest.text.begin(), manifest.text.end());
@@ -105,7 +105,7 @@ StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
         members += most_image_members(scan.info);
         measure_for_saving(study, scan);
     }
-    Manifest manifest = manifest_of(study, scans_, with_identities);
+    WrittenManifest manifest = manifest_of(study, scans_, with_identities);
     parts_ = std::move(manifest.parts);
     if (members + parts_.size() > most_study_members ||
         std::max(manifest.text.size(), manifest.arrays.size()) > most_study_member_bytes) {

@@ -88,7 +88,7 @@ void require_supported(const unz_file_info64& entry) {
 /// An open archive's directory, which its members share.
 struct Directory {
     explicit Directory(const std::shared_ptr<const ByteSource>& bytes)
-        : archive(bytes), cursor{buffered_source(bytes)} {
+        : archive(bytes), cursor{buffered_source(bytes, 4096)} {
         zlib_filefunc64_def callbacks = callbacks_for(cursor);
         callbacks.zread_file = [](void* self, void*, void* into, uLong count) -> uLong {
             return static_cast<SourceCursor*>(self)->read(into, count);

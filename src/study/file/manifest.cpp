@@ -261,7 +261,8 @@ void require_near(const std::optional<ScanPoint>& fovea, const ScanInfo& info) {
     }
 }
 
-Manifest manifest_of(const Study& study, const std::vector<ScanId>& scans, bool with_identities) {
+WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans,
+                            bool with_identities) {
     const StudyData& data = study.data();
     json out{{"written_by", "EZMap " EZMAP_VERSION},
              {"rules", rules_version()},
@@ -270,7 +271,7 @@ Manifest manifest_of(const Study& study, const std::vector<ScanId>& scans, bool 
              {"people", json::array()},
              {"scans", json::array()},
              {"audit", json::array()}};
-    Manifest manifest;
+    WrittenManifest manifest;
     std::map<ScanId, std::size_t> numbers{{ScanId{}, 0}};
     std::set<Uid> parts;
     std::set<PatientId> patients;

@@ -14,14 +14,15 @@ namespace ezmap {
 /// The member with the runs of measured maps and the B-scans' positions.
 inline constexpr std::string_view study_arrays = "arrays.bin";
 
-struct Manifest {
+struct WrittenManifest {
     std::string text;
     Bytes arrays;
     std::vector<Part> parts;  ///< Each once.
 };
 
 /// With the numbers that have been measured so far.
-Manifest manifest_of(const Study& study, const std::vector<ScanId>& scans, bool with_identities);
+WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans,
+                            bool with_identities);
 
 /// Gives a member's bytes, once.
 using ReadMember = std::function<Bytes(const std::string&)>;
