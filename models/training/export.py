@@ -66,7 +66,7 @@ def multiply_adds(model: torch.nn.Module, example: torch.Tensor) -> int:
 
 
 def export(checkpoint: Path, folder: Path) -> None:
-    saved = torch.load(checkpoint)
+    saved = torch.load(checkpoint, map_location="cpu")
     folder.mkdir(parents=True, exist_ok=True)
     example, costs = torch.zeros(1, 1, 128, 384), {}
     for name, model in (("locator", network.locator()), ("tracer", network.tracer())):

@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 import network
-from grid import COLUMNS_PER_CELL
+from grid import COLUMNS_PER_CELL, Random
+from hardware import DEVICE, batches
 from muon import muon_step
 from samples import Sample, Sampler
 from sources import load_sources
@@ -38,7 +39,8 @@ TRACER_LOSS_WEIGHTS = [1, 0.1, 2.5, 1, 0.7]
 
 
 def stacked(samples: Sequence[object], field: str) -> Tensor:
-    return torch.as_tensor(np.stack([getattr(one, field) for one in samples], dtype=np.float32))
+    values = np.stack([getattr(one, field) for one in samples], dtype=np.float32)
+    return torch.from_numpy(values).to(DEVICE, non_blocking=True)
 
 
 def _per_cell(samples: list[Sample], field: str) -> Tensor:
@@ -51,10 +53,11 @@ def losses(model: network.LineNetwork, samples: list[Sample]) -> Tensor:
     row_scores, column_scores = model(images.contiguous(memory_format=torch.channels_last))
     log_p = functional.log_softmax(model.by_row(row_scores), dim=3)
     lines, weights = _per_cell(samples, "lines"), _per_cell(samples, "line_weights")
-    near = (lines[..., None].floor() + torch.arange(-2, 3)).clamp(0, log_p.shape[3] - 1)
+    rows = torch.arange(log_p.shape[3], device=DEVICE)
+    near = (lines[..., None].floor() + rows[:5] - 2).clamp(0, len(rows) - 1)
     target = torch.softmax(-0.5 * ((near + 0.5 - lines[..., None]) / 0.7) ** 2, dim=3)
     entropy = -(target * log_p.gather(3, near.long())).sum(3)
-    distance = (log_p.exp() @ (torch.arange(log_p.shape[3]) + 0.5) - lines).abs()
+    distance = (log_p.exp() @ (rows + 0.5) - lines).abs()
     flags = functional.binary_cross_entropy_with_logits(
         column_scores[:, :, 0],
         _per_cell(samples, "flags"),
@@ -72,8 +75,8 @@ class Trainer:
         self, model: nn.Module, loss_weights: list[float], losses: Callable[..., Tensor] = losses
     ) -> None:
         self.losses = losses
-        self.model = model.to(memory_format=torch.channels_last)
-        self.loss_weights = torch.tensor(loss_weights)
+        self.model = model.to(DEVICE, memory_format=torch.channels_last)
+        self.loss_weights = torch.tensor(loss_weights, device=DEVICE)
         outer = ("stem", "row_scores", "attention", "column_scores")
         named = list(model.named_parameters())
         hidden = {name for name, value in named if value.ndim == 4 and not name.startswith(outer)}
@@ -127,22 +130,24 @@ def train(work: Path, last_step: int, cooling_steps: int, seed: int) -> None:
     }
     checkpoint, done = work / "checkpoint.pt", 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, map_location=DEVICE)
         done = saved["step"]
         for name, trainer in trainers.items():
             trainer.restore(saved[name])
-    started = time.monotonic()
-    for step in range(done + 1, last_step + 1):
-        rng = np.random.default_rng([seed, step])
-        cooling = 0.01 + (last_step - step) / cooling_steps if cooling_steps else 1.0
-        rate = min(step / 60, 1.0, cooling)
+
+    def batch(rng: Random, step: int) -> dict[str, list[Sample]]:
         rows, columns, crops = BAND_BATCHES[step % len(BAND_BATCHES)]
-        trainers["tracer"].step([sampler.band(rng, columns, rows) for _ in range(crops)], rate)
+        samples = {"tracer": [sampler.band(rng, columns, rows) for _ in range(crops)]}
         if step % 4 == 0:
             rows, columns, crops = FRAME_BATCHES[step // 4 % len(FRAME_BATCHES)]
-            trainers["locator"].step(
-                [sampler.frame(rng, columns, rows) for _ in range(crops)], rate
-            )
+            samples["locator"] = [sampler.frame(rng, columns, rows) for _ in range(crops)]
+        return samples
+
+    started = time.monotonic()
+    for step, samples in batches(batch, range(done + 1, last_step + 1), seed):
+        cooling = 0.01 + (last_step - step) / cooling_steps if cooling_steps else 1.0
+        for name, of_network in samples.items():
+            trainers[name].step(of_network, min(step / 60, 1.0, cooling))
         if step % STEPS_PER_CHECKPOINT == 0 or step == last_step:
             reports = " | ".join(f"{name} {one.report()}" for name, one in trainers.items())
             print(

@@ -15,9 +15,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-import published_samples as batches
+import published_samples as examples_of
 from export import save_with_half_weights, to_onnx
 from grid import Random
+from hardware import DEVICE, batches
 from published_networks import (
     CLUSTER_BSCANS,
     CLUSTER_CELL_ROWS,
@@ -54,7 +55,7 @@ class Recipe:
 RECIPES = {
     "unet": Recipe(
         UNet,
-        batches.tiles,
+        examples_of.tiles,
         9000,
         0.5,
         (1, 1, TILE_ROWS, TILE_COLUMNS),
@@ -62,7 +63,7 @@ RECIPES = {
     ),
     "window": Recipe(
         WindowNetwork,
-        batches.patches,
+        examples_of.patches,
         3200,
         0.7,
         (1, 1, PATCH_SIDE, PATCH_SIDE),
@@ -70,7 +71,7 @@ RECIPES = {
     ),
     "doctad": Recipe(
         Doctad,
-        batches.whole_strips,
+        examples_of.whole_strips,
         8500,
         0.5,
         (1, CLUSTER_BSCANS, TILE_ROWS, 64),
@@ -85,8 +86,8 @@ def cross_entropy(model: nn.Module, examples: list[Example]) -> Tensor:
         whole = images.shape[2] == TILE_ROWS
         # Mostly empty rows would upset the batch norms, which have settled on the outer retina.
         model.train(not whole)
-        scores = model.every_fourth(images, 0 if whole else batches.OUTER_ROWS.start)
-        scores = scores - torch.tensor([0, math.log(EZ_ODDS_FACTOR)])[:, None, None]
+        scores = model.every_fourth(images, 0 if whole else examples_of.OUTER_ROWS.start)
+        scores = scores - torch.tensor([0, math.log(EZ_ODDS_FACTOR)], device=DEVICE)[:, None, None]
     else:
         scores = model(images)
     entropy = -(stacked(examples, "target") * functional.log_softmax(scores, 1)).sum(1)
@@ -117,14 +118,14 @@ def run_steps(
     torch.set_flush_denormal(True)
     done, best, least_loss = 0, trainer.average, math.inf
     if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=torch.get_default_device())
+        saved = torch.load(checkpoint, map_location=DEVICE)
         done, best, least_loss = saved["step"], saved["best"], saved["least_loss"]
         trainer.restore(saved)
         print(f"  resuming after step {done}", flush=True)
     started = time.monotonic()
-    for step in range(done + 1, steps + 1):
+    for step, examples in batches(batch, range(done + 1, steps + 1), seed):
         share = min(step / 60, 1.0, 0.01 + (steps - step) / (COOLING_SHARE * steps))
-        trainer.step(batch(np.random.default_rng([seed, step]), step), rate * share)
+        trainer.step(examples, rate * share)
         if step % STEPS_PER_CHECKPOINT != 0 and step != steps:
             continue
         minutes = (time.monotonic() - started) / (step - done) * (steps - step) / 60
@@ -151,15 +152,15 @@ def train_published(name: str, bands: Bands, steps: int, checkpoint: Path, seed:
             nn.init.xavier_uniform_(layer.weight)
     if isinstance(model, Doctad):  # rows that are not shown at first start without a say
         rows = torch.arange(0, TILE_ROWS, CLUSTER_CELL_ROWS)
-        shown = (rows >= batches.OUTER_ROWS.start) & (rows < batches.OUTER_ROWS.stop)
+        shown = (rows >= examples_of.OUTER_ROWS.start) & (rows < examples_of.OUTER_ROWS.stop)
         model.full.weight.data *= shown[:, None]
 
     def batch(rng: Random, step: int) -> list[Example]:
         early = name == "doctad" and step < (1 - WHOLE_CLUSTER_SHARE) * steps
-        return (batches.outer_strips if early else recipe.batch)(bands, rng, step)
+        return (examples_of.outer_strips if early else recipe.batch)(bands, rng, step)
 
     run_steps(Trainer(model, [1.0], cross_entropy), batch, steps, recipe.rate, checkpoint, seed)
-    return model.eval()
+    return model.cpu().eval()
 
 
 def published_onnx(name: str, model: nn.Module) -> onnx.ModelProto:
@@ -173,7 +174,8 @@ def compare_with_file(name: str, model: nn.Module, file: Path, bands: Bands) -> 
     """Stops unless the file, with its 16-bit weights, answers as the PyTorch network does."""
     rng = np.random.default_rng(0)
     # Step 5 gives the U-Net whole tiles.
-    images = stacked([one for _ in range(8) for one in RECIPES[name].batch(bands, rng, 5)], "image")
+    examples = [one for _ in range(8) for one in RECIPES[name].batch(bands, rng, 5)]
+    images = stacked(examples, "image").cpu()
     session = onnxruntime.InferenceSession(file)
     found = torch.as_tensor(session.run(None, {session.get_inputs()[0].name: images.numpy()})[0])
     expected = torch.softmax(model(images), 1)
@@ -193,7 +195,9 @@ if __name__ == "__main__":
     parser.add_argument("file", type=Path)
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1, help="another number rounds differently")
     given = parser.parse_args()
+    torch.set_num_threads(given.threads)
     if not (given.work / "sources").is_dir():
         parser.error("./run train makes the sources: run it first")
     sampler = Sampler(load_sources(given.work / "sources", "train"))

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from torch import nn
 
 import network
@@ -125,22 +124,20 @@ class SiteTraining:
             network.tracer() if name == "tracer" else RECIPES[name].network()
         )
         load_weights(model, _exported(name, model), _shipped_file(name))
-        with torch.device(torch.accelerator.current_accelerator(check_available=True) or "cpu"):
-            model.to(torch.get_default_device())
-            if name == "tracer":
-                trainer = Trainer(model, TRACER_LOSS_WEIGHTS)
-            else:
-                trainer = Trainer(model, [1.0], cross_entropy)
-            rng = np.random.default_rng(self.seed)
-            run_steps(
-                trainer,
-                lambda rng, step: _batch(name, train, rng, step),
-                self.steps,
-                FINE_TUNING_RATE,
-                self.out / "work" / f"{file.stem}.pt",
-                self.seed,
-                [_batch(name, hold_out, rng, step) for step in range(HOLD_OUT_BATCHES)],
-            )
+        if name == "tracer":
+            trainer = Trainer(model, TRACER_LOSS_WEIGHTS)
+        else:
+            trainer = Trainer(model, [1.0], cross_entropy)
+        rng = np.random.default_rng(self.seed)
+        run_steps(
+            trainer,
+            lambda rng, step: _batch(name, train, rng, step),
+            self.steps,
+            FINE_TUNING_RATE,
+            self.out / "work" / f"{file.stem}.pt",
+            self.seed,
+            [_batch(name, hold_out, rng, step) for step in range(HOLD_OUT_BATCHES)],
+        )
         save_with_half_weights(_exported(name, model.cpu()), file)
 
     def score(self, name: str, participants: list[str], models: list[Path]) -> list[Row]:
