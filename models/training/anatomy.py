@@ -30,6 +30,11 @@ class Layer(IntEnum):
 
 # What RP destroys, and a graft brings back.
 GRAFTED = slice(Layer.ONL, Layer.FLUID)
+# Where an RP grader puts each line, from where the sources have it. It holds for healthy eyes too:
+# a network that must tell the two apart does so by the simulator's artefacts.
+GRADER_SHIFT_ROWS = np.array([[-0.2], [-0.35], [-0.25], [0.55], [0.45]])
+# Exact, or placed by a network that has learned the shift.
+UNSHIFTED_KINDS = ("synthetic", "atrophy")
 
 
 @dataclass
@@ -54,8 +59,8 @@ class Strip:
     trusted: Array
     disc: Array
     transmission: Array  # the share of the outer retina's contrast that shadows leave
+    line_shift: Array  # for each line, in working rows
     cup_rows: Array | float = 0.0  # how far the disc's cup sinks below BM
-    line_shift: Array = field(default_factory=lambda: np.zeros((5, 1)))
     ez_height_share: Array | float = 1.0  # graders draw EZ down to pRPE where the band ends
     blobs: list[Blobs] = field(default_factory=list)
     donor: "Strip | None" = None  # where the GRAFTED layers come from, if from another eye
@@ -127,6 +132,7 @@ def cut_strip(source: Source, x_um: Array, source_x_um: Array) -> Strip:
         trusted=source.trusted[:, columns],
         disc=source.disc[columns].astype(np.float64),
         transmission=np.ones(len(x_um)),
+        line_shift=GRADER_SHIFT_ROWS * (source.kind not in UNSHIFTED_KINDS),
     )
 
 

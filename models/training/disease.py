@@ -8,12 +8,12 @@ from grid import BM, EZ, PRPE, Array, Random, log_uniform, smoothstep, wander
 
 PHOTORECEPTORS = slice(Layer.ELM, Layer.FLUID)
 # How far the EZ line runs on beyond the band: a share of the island's radius, within these limits.
-RUN_ON_SHARE, RUN_ON_UM = 0.1, (55, 220)
+RUN_ON_SHARE, RUN_ON_UM = 0.15, (85, 320)
 # The share of the band's thickness that may be left beyond the edge.
-REMAINS = (0.2, 0.65)
-# In real RP, graders and the window models put EZ higher, and pRPE and BM deeper, than in healthy
-# eyes. The networks learn about half of a shift that only some of their examples have.
-RP_LINE_SHIFT_ROWS = (-0.45, 1.35, 1.4)
+REMAINS = (0.1, 0.5)
+# In RP the window models, and so graders, put pRPE and BM deeper still.
+RP_SHIFT_ROWS = 0.5
+GRAFT_SHIFT_ROWS = np.array([[0], [0], [0], [0.45], [0.45]])
 
 
 def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None:
@@ -25,11 +25,11 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
     x, thickness = strip.x_um, strip.thickness
     strip.ez = np.where(inside_um > 0, strip.ez, 0.0)
     run_on_um = float(np.clip(RUN_ON_SHARE * inside_um.max(), *RUN_ON_UM))
-    strip.ez_height_share = np.clip(inside_um / (1.5 * run_on_um + 40), 0, 1)
+    strip.ez_height_share = np.clip(inside_um / (run_on_um + 40), 0, 1)
     inside_um = inside_um - run_on_um
     healthy_rows = thickness[Layer.OPL : Layer.FLUID].sum(0)
 
-    strip.line_shift[[EZ, PRPE, BM], 0] = RP_LINE_SHIFT_ROWS
+    strip.line_shift[[PRPE, BM]] += RP_SHIFT_ROWS
 
     # The outer segments shorten first, so that the band sinks onto the RPE; then it thins and dims.
     taper_um = log_uniform(rng, 130 if faint else 250, 2500)
@@ -71,10 +71,10 @@ def degenerate(strip: Strip, rng: Random, inside_um: Array, faint: bool) -> None
         strip.fade(Layer.MYOID, rng.uniform(0.3, 1), strip.grey_at(rng.uniform(0.1, 0.3)))
         strip.fade(Layer.ELM, rng.uniform(0.3, 1), strip.grey_at(rng.uniform(0.05, 0.3)))
         strip.fade(Layer.OUTER_SEGMENTS, rng.uniform(0.4, 1), strip.grey_at(rng.uniform(0.3, 0.6)))
-    elif rng.random() < 0.25:  # or the bands blur into one bright block on the RPE
-        block = strip.grey_at(rng.uniform(0.5, 0.8))
+    elif rng.random() < 0.45:  # or the bands blur into one bright block on the RPE
+        block = strip.grey_at(rng.uniform(0.5, 0.9))
         for layer in (Layer.OUTER_SEGMENTS, Layer.INTERDIGITATION):
-            strip.fade(layer, rng.uniform(0.3, 0.7), block)
+            strip.fade(layer, rng.uniform(0.1, 0.6), block)
     if rng.random() < 0.6:
         _absorb_steps(strip, Layer.MYOID, rng.uniform(40, 120))
 
@@ -127,6 +127,8 @@ def graft(host: Strip, donor: Strip, rng: Random) -> None:
     gain = (bright - dark) / max(donor.source.bright_grey - donor.source.dark_grey, 0.2)
     host.gain[GRAFTED] = gain * donor.gain[GRAFTED]
     host.offset[GRAFTED] = dark + gain * (donor.offset[GRAFTED] - donor.source.dark_grey)
+    # Under a band, graders put pRPE deeper in the RPE's glow than they do beside it.
+    host.line_shift = host.line_shift + GRAFT_SHIFT_ROWS * host.ez_height_share
     # The RPE's glow stands in for the tips of the outer segments.
     host.thickness[Layer.INTERDIGITATION] *= 0.5
     host.thickness[Layer.FLUID] *= 1 - rng.uniform(0.3, 0.6) * host.ez_height_share

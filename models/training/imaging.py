@@ -92,8 +92,8 @@ def expose(image: Array, rng: Random, noise_scale: float, grain: Random | None =
         * (1.15 - np.float32(rng.uniform(0, 0.8)) * image)
     )
     np.maximum(image, 0, out=image)
-    if rng.random() < 0.7:
-        image **= np.float32(log_uniform(rng, 0.6, 1.7))
+    if rng.random() < 0.8:
+        image **= np.float32(log_uniform(rng, 0.55, 1.9))
     # Something brighter than the retina, such as bare sclera, can set the grey range.
     image *= np.float32(rng.uniform(0.75, 1.25) if rng.random() < 0.88 else rng.uniform(0.5, 0.75))
     image += np.float32(rng.uniform(-0.05, 0.08))

@@ -51,7 +51,7 @@ class Reading:
         """Moves each line to where the window models put it, if they find this retina at all."""
         agreed = np.isfinite(offsets)
         for line in np.flatnonzero(agreed.mean(1) >= 0.5):
-            self.lines[line] += np.clip(np.nanmedian(offsets[line]), -1, 1)
+            self.lines[line] += np.clip(np.nanmedian(offsets[line]), -1.5, 1.5)
         return bool(agreed[[ILM, PRPE, BM]].mean() >= 0.7)
 
     def source(self, name: str, kind: str, split: str, ez: Array) -> Source:

@@ -157,7 +157,7 @@ if __name__ == "__main__":
     parser.add_argument("--ezmap", type=Path, required=True, help="the command")
     parser.add_argument("--data", type=Path, required=True, help="see docs/models.md")
     parser.add_argument("--work", type=Path, required=True, help="sources, checkpoint and results")
-    parser.add_argument("--steps", type=int, default=36_000)
+    parser.add_argument("--steps", type=int, default=32_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--split", choices=["tune", "test"], default="tune", help="to validate on")
     parser.add_argument("--threads", type=int, default=1, help="another number rounds differently")

@@ -53,7 +53,7 @@ class Sampler:
 
     def _degenerate_eye(self, strip: Strip, rng: Random, centre_um: float) -> None:
         vary_degenerate(strip, rng)
-        if rng.random() < 0.55:
+        if rng.random() < 0.65:
             source = self.donors[rng.integers(len(self.donors))]
             donor, at_fovea = _cut(source, rng, strip.x_um, centre_um)
             _degenerate(donor, rng, centre_um, at_fovea)
