@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +66,9 @@ def multiply_adds(model: torch.nn.Module, example: torch.Tensor) -> int:
     return int(counter.get_total_flops()) // 2
 
 
-def export(checkpoint: Path, folder: Path) -> None:
+def export(checkpoint: Path, folder: Path, ez_odds_factor: float = 1) -> None:
     saved = torch.load(checkpoint, map_location="cpu")
+    saved["tracer"]["average"]["column_scores.bias"][0] += math.log(ez_odds_factor)
     folder.mkdir(parents=True, exist_ok=True)
     example, costs = torch.zeros(1, 1, 128, 384), {}
     for name, model in (("locator", network.locator()), ("tracer", network.tracer())):

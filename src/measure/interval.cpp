@@ -8,11 +8,14 @@ namespace ezmap {
 namespace {
 
 // Calibrated on simulated eyes; the model card gives the coverage.
-constexpr double probability_weight = 3.0;
+constexpr double probability_weight = 2.5;
 constexpr double edge_error_mm = 0.04;
 constexpr double spacing_weight = 1.96;
-constexpr double width_error_mm = 0.1;
-constexpr double thickness_error_um = 2.5;
+constexpr double width_error_mm = 0.15;
+/// A larger island fades out over a longer way, so its edge is less certain by this share of its
+/// size.
+constexpr double size_error_share = 0.05;
+constexpr double thickness_error_um = 3;
 /// What an island that was not found at all is taken to have.
 constexpr double unseen_thickness_um = 20;
 
@@ -143,8 +146,10 @@ MapDoubt::MapDoubt(const Grading& grading, const EzMap& map, const Runs& runs,
 }
 
 Bounds MapDoubt::area_mm2(double measured_mm2) const {
+    const double radius_mm = std::sqrt(measured_mm2 / std::numbers::pi);
+    const double edge_shift_mm = std::hypot(edge_error_mm, size_error_share * radius_mm);
     const auto margin = [&](double expected_error_mm2) {
-        return std::hypot(probability_weight * expected_error_mm2, edge_error_mm * edge_mm_,
+        return std::hypot(probability_weight * expected_error_mm2, edge_shift_mm * edge_mm_,
                           spacing_weight * spacing_sd_mm2_);
     };
     return {std::max(0.0, measured_mm2 - margin(inside_mm2_)),
@@ -155,8 +160,10 @@ Bounds MapDoubt::width_um(double measured_mm, double least_mm, double most_mm, d
                           double aside_mm) const {
     // Each end lies anywhere within one step.
     const double sampling_mm = spacing_weight * step_mm / std::sqrt(6.0);
+    const double model_mm =
+        by_model_ ? std::hypot(width_error_mm, size_error_share * measured_mm) : 0;
     const auto margin = [&](double doubted_mm) {
-        return std::hypot(std::max(doubted_mm, 0.0), by_model_ ? width_error_mm : 0, sampling_mm);
+        return std::hypot(std::max(doubted_mm, 0.0), model_mm, sampling_mm);
     };
     // A line that misses a round island's centre by half of `aside_mm` cuts a shorter chord.
     return {1000 * std::max(0.0, measured_mm - margin(measured_mm - least_mm)),

@@ -14,8 +14,8 @@ namespace {
 
 constexpr double most_mm_across = 40;
 constexpr double most_mm_deep = 16;
-/// The networks learned from no coarser rows, in which the EZ merges with the RPE.
-constexpr double most_um_deep = 12;
+/// In coarser rows the EZ merges with the RPE: at 11 µm a real eye's area comes out 5 % short.
+constexpr double most_um_deep = 8;
 constexpr float brightest_value = 1.25F;
 
 /// Heidelberg's 30 degree scans have 768 or 1536 A-scans; most other scans span 6 mm.

@@ -1,5 +1,4 @@
-// The default method's accuracy, as its card reports it. Where the card says that a goal is missed,
-// the bound is today's result, so that it gets no worse.
+// The default method's accuracy. The bounds are the goals in its card.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -28,15 +27,39 @@ test("the real RP eye agrees with its expert, however it is imaged", needsRpVolu
   const sheet = join(scratch, "worst.html");
   const figure = validate("rp-volume", "--sheet", sheet);
   assert.ok(figure("EZ Dice") >= 0.94, `Dice ${figure("EZ Dice")}`);
-  assert.ok(figure("mean line error") <= 3.05, `${figure("mean line error")} µm`);
+  assert.ok(figure("mean line error") <= 2.8, `${figure("mean line error")} µm`);
   assert.ok(figure("cost") <= 0.3);
-  assert.ok(Math.abs(figure("resampled to 768 x 320")) <= 5.5);
-  const sizes = ["512 x 496", "1024 x 496", "1536 x 496", "768 x 984"];
+  for (const [name, percent] of [
+    ["Maximum width", 4],
+    ["Horizontal width", 4],
+    ["Outer-segment volume", 7],
+  ]) {
+    const error = figure(`${name}, against`);
+    assert.ok(Math.abs(error) <= percent, `${name}: ${error} %`);
+    assert.equal(figure(`${name}: interval holds`), 100, name);
+  }
+  const sizes = ["512 x 496", "1024 x 496", "1536 x 496", "768 x 984", "768 x 320", "768 x 240"];
   const changes = ["mirrored", "darkened", "tilted", "with noise", "with white wedges"];
   for (const change of [...changes, ...sizes.map((size) => `resampled to ${size}`)]) {
     assert.ok(Math.abs(figure(change)) <= 3, `${change}: ${figure(change)} %`);
   }
   assert.match(readFileSync(sheet, "utf8"), /data:image\/png.*rp-volume, B-scan \d+/s);
+});
+
+test("advanced eyes get no EZ where there is none", needs("inherited-disease"), () => {
+  const figure = validate("inherited-disease");
+  for (const eye of ["thin-onl", "thin-onl at half", "large-island", "large-island at half"]) {
+    for (const name of [`${eye}: false EZ`, `${eye}: missed EZ`]) {
+      assert.ok(figure(name) <= 0.3, `${name}: ${figure(name)} mm²`);
+    }
+  }
+});
+
+test("a healthy volume has EZ throughout, and no idle warning", needs("structure-function"), () => {
+  const [eye] = ezmap("analyze", dataPath("structure-function/healthy/oct"));
+  const scannedMm2 = (eye.width * eye.um_across * eye.bscans * eye.um_between) / 1e6;
+  assert.ok(eye.ez_area_mm2 > 0.99 * scannedMm2, `${eye.ez_area_mm2} of ${scannedMm2} mm²`);
+  assert.deepEqual(eye.flags, ["ez_reaches_edge"]);
 });
 
 test(

@@ -27,15 +27,14 @@ std::vector<Alteration> alterations() {
         {"tilted 1 in 8", [](const Image& image) { return tilted(image, 1.0 / 8); }},
         {"with noise (SD 0.05)", [](const Image& image) { return with_noise(image, 0.05, 1); }},
         {"with white wedges", with_white_wedges}};
-    // The last five have 2, 5, 6, 8 and 10.9 µm a row.
+    // The last four have 2, 5, 6 and 8 µm a row.
     for (const auto& size : {std::pair{512, 496},
                              {1024, 496},
                              {1536, 496},
                              {768, 984},
                              {768, 384},
                              {768, 320},
-                             {768, 240},
-                             {768, 176}}) {
+                             {768, 240}}) {
         all.push_back(
             {fmt::format("resampled to {} x {}", size.first, size.second),
              [size](const Image& image) { return resized(image, size.first, size.second); }});

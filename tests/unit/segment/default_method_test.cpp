@@ -242,11 +242,11 @@ TEST_CASE("A scan without an upright retina is refused with the cause") {
 TEST_CASE("Rows too coarse to show the EZ are refused with the cause") {
     const std::vector<BScan> block{tilted_line()};
     ScanInfo info = scan_info(1);
-    info.um_deep = 11.6;
+    info.um_deep = 7.8;
     CHECK(find_method("default")->prepare(info, block)->pending());
-    info.um_deep = 12.5;
+    info.um_deep = 10.9;
     CHECK_THROWS_WITH(find_method("default")->prepare(info, block),
-                      ContainsSubstring("12.5 µm a row"));
+                      ContainsSubstring("10.9 µm a row"));
 }
 
 TEST_CASE("A network's broken output is an error, never a measurement") {
