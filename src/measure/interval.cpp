@@ -8,13 +8,15 @@ namespace ezmap {
 namespace {
 
 // Calibrated on simulated eyes; the model card gives the coverage.
-constexpr double probability_weight = 2.5;
-constexpr double edge_error_mm = 0.04;
+constexpr double probability_weight = 1.5;
+constexpr double edge_error_mm = 0.125;
 constexpr double spacing_weight = 1.96;
 constexpr double width_error_mm = 0.15;
 /// A larger island fades out over a longer way, so its edge is less certain by this share of its
 /// size.
 constexpr double size_error_share = 0.05;
+/// The same across B-scans: the outermost ones graze the edge, and show no step to place it by.
+constexpr double grazing_error_share = 0.13;
 constexpr double thickness_error_um = 3;
 /// What an island that was not found at all is taken to have.
 constexpr double unseen_thickness_um = 20;
@@ -156,12 +158,16 @@ Bounds MapDoubt::area_mm2(double measured_mm2) const {
             measured_mm2 + std::max(margin(outside_mm2_), unseen_mm2_) + hidden_mm2_};
 }
 
-Bounds MapDoubt::width_um(double measured_mm, double least_mm, double most_mm, double step_mm,
-                          double aside_mm) const {
+Bounds MapDoubt::width_um(const Width& measured, double least_mm, double most_mm,
+                          const ScanGeometry& geometry) const {
+    const double measured_mm = measured.mm;
+    const double spacing_mm = geometry.has_area() ? geometry.strip_mm(geometry.bscans() / 2) : 0;
+    const double step_mm = measured.across_bscans ? spacing_mm : geometry.column_mm();
+    const double aside_mm = measured.across_bscans ? 0 : spacing_mm;
     // Each end lies anywhere within one step.
     const double sampling_mm = spacing_weight * step_mm / std::sqrt(6.0);
-    const double model_mm =
-        by_model_ ? std::hypot(width_error_mm, size_error_share * measured_mm) : 0;
+    const double share = measured.across_bscans ? grazing_error_share : size_error_share;
+    const double model_mm = by_model_ ? std::hypot(width_error_mm, share * measured_mm) : 0;
     const auto margin = [&](double doubted_mm) {
         return std::hypot(std::max(doubted_mm, 0.0), model_mm, sampling_mm);
     };

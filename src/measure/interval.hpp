@@ -5,6 +5,7 @@
 
 #include "measure/measurements.hpp"
 #include "measure/runs.hpp"
+#include "measure/widths.hpp"
 
 namespace ezmap {
 
@@ -26,10 +27,9 @@ public:
     /// The map with EZ wherever it may well be.
     EzMap most;
 
-    /// From the width as measured and as found in those two maps. `step_mm` is the distance between
-    /// samples along the width, and `aside_mm` that between the lines on which it can be taken.
-    [[nodiscard]] Bounds width_um(double measured_mm, double least_mm, double most_mm,
-                                  double step_mm, double aside_mm) const;
+    /// From the width as measured, and as found in those two maps.
+    [[nodiscard]] Bounds width_um(const Width& measured, double least_mm, double most_mm,
+                                  const ScanGeometry& geometry) const;
 
 private:
     bool by_model_ = false;

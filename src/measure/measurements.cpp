@@ -129,8 +129,6 @@ void measure_areas(Measurements& result, const Grading& grading, const Runs& run
 void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeometry& geometry,
                     const EdgesReached& edges, bool circle) {
     using M = Measurements;
-    const int middle = geometry.bscans() / 2;
-    const double spacing_mm = geometry.has_area() ? geometry.strip_mm(middle) : 0;
     const auto set = [&](M::Value value, M::Value low, M::Value high, auto width_in) {
         const std::optional<Width> width = width_in(result.map);
         if (!width) return;
@@ -142,9 +140,7 @@ void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeome
             return std::optional<Width>(width_in(map)).value_or(Width{}).mm;
         };
         const Bounds interval =
-            doubt.width_um(width->mm, mm_in(doubt.least), mm_in(doubt.most),
-                           width->across_bscans ? spacing_mm : geometry.column_mm(),
-                           width->across_bscans ? 0 : spacing_mm);
+            doubt.width_um(*width, mm_in(doubt.least), mm_in(doubt.most), geometry);
         result.*low = interval.low;
         if (!cut) result.*high = interval.high;
     };
