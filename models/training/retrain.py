@@ -22,7 +22,7 @@ from train import STEPS_PER_CHECKPOINT, train
 # Scans without lines are labelled once by a network that knows few eyes, and again by a better one.
 LABELLING_AT = (0.1, 0.42)
 COOLING_SHARE = 0.5
-# No real island's edge is among the examples, and the tracer is too timid at real ones. The finished
+# No real island's edge is among the examples, and the tracer is timid at real ones. The finished
 # network overstates the odds of EZ by this factor, which was chosen on the real eyes of the card.
 EZ_ODDS_FACTOR = 2.3
 SYNTHETIC_EYES = 50
