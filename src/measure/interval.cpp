@@ -9,7 +9,7 @@ namespace {
 
 // Calibrated on simulated eyes; the model card gives the coverage.
 constexpr double probability_weight = 1.5;
-constexpr double edge_error_mm = 0.125;
+constexpr double edge_error_mm = 0.135;
 constexpr double spacing_weight = 1.96;
 constexpr double width_error_mm = 0.15;
 /// A larger island fades out over a longer way, so its edge is less certain by this share of its
