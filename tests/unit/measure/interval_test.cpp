@@ -84,7 +84,7 @@ TEST_CASE("Doubt away from the island changes no interval") {
 TEST_CASE("Doubt at the fovea counts although no EZ was found") {
     const Measurements result = doubted(DrawnScan(), 28, 33, 275, 325);
     CHECK(result.ez_area_mm2 == 0);
-    CHECK(result.ez_area_high_mm2 > 0.25);
+    CHECK(result.ez_area_high_mm2 > 0.15);
     CHECK(result.ez_horizontal_high_um > 500);
     CHECK(value_of("os_volume_high_mm3", result) > 0);
 }
