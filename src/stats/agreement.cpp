@@ -31,11 +31,53 @@ bool spread_grows(std::vector<Pair> differences, const Moments& moments) {
     return test && test->t > 0 && test->p < 0.05;
 }
 
-Estimate limit_of(const PairedSample& differences, double sds) {
-    const auto limit = [sds](const Moments& m) { return m.mean_y + sds * m.sd_y(); };
+// Bland and Altman 2007, where the true value varies: the variance within patients and that between
+// them, from a one-way analysis of variance. Its interval is by Zou's MOVER (2013).
+Estimate sd_of(const PairedSample& differences) {
     const Moments& all = differences.moments();
-    const double error = all.sd_y() * std::sqrt(1 / all.n + sds * sds / (2 * (all.n - 1)));
-    return estimate_of(limit(all), differences.uncertainty(limit, {error, differences.size() - 1}));
+    if (!differences.repeats_patients() || differences.patients() < 2) return {all.sd_y()};
+    double within = 0;
+    double squared_sizes = 0;
+    for (const Moments& patient : differences.by_patient()) {
+        within += patient.sum_yy;
+        squared_sizes += patient.n * patient.n;
+    }
+    const double between_degrees = differences.patients() - 1;
+    const double within_degrees = all.n - differences.patients();
+    const double pairs_each = (all.n - squared_sizes / all.n) / between_degrees;
+    const double within_square = within / within_degrees;
+    // A variance between patients that comes out below zero is zero.
+    const double between_square = std::max(within_square, (all.sum_yy - within) / between_degrees);
+
+    const double of_between = between_square / pairs_each;
+    const double of_within = within_square * (1 - 1 / pairs_each);
+    const auto margin = [&](double probability) {
+        const auto of_part = [&](double part, double degrees) {
+            return part * (degrees / chi_squared_quantile(probability, degrees) - 1);
+        };
+        return std::hypot(of_part(of_between, between_degrees), of_part(of_within, within_degrees));
+    };
+    const double variance = of_between + of_within;
+    return {std::sqrt(variance), interval_between(std::sqrt(variance - margin(0.975)),
+                                                  std::sqrt(variance + margin(0.025)))};
+}
+
+Estimate limit_of(const PairedSample& differences, const Estimate& bias, const Estimate& sd,
+                  double sds) {
+    const double limit = bias.value + sds * sd.value;
+    if (!differences.repeats_patients()) {
+        const double n = differences.size();
+        const double error = sd.value * std::sqrt(1 / n + sds * sds / (2 * (n - 1)));
+        return estimate_of(limit, Uncertainty{error, differences.size() - 1});
+    }
+    if (!bias.ci || !sd.ci) return {limit};
+    const auto margin = [&](double end_of_sd) {
+        return std::hypot(bias.ci->high - bias.value, sds * (end_of_sd - sd.value));
+    };
+    const double inward = margin(sd.ci->low);
+    const double outward = margin(sd.ci->high);
+    return {limit, sds > 0 ? Interval{limit - inward, limit + outward}
+                           : Interval{limit - outward, limit + inward}};
 }
 
 // On Fisher's scale, where the error is near normal.
@@ -82,15 +124,17 @@ std::optional<Differences> analyse_differences(std::span<const Measured> measure
     const PairedSample sample(pairs);
     const Moments& all = sample.moments();
     const auto uncertainty = sample.uncertainty_of_mean_y();
+    const Estimate bias = estimate_of(all.mean_y, uncertainty);
+    const Estimate sd = sd_of(sample);
     return Differences{
         .n = sample.size(),
         .patients = sample.patients(),
-        .bias = estimate_of(all.mean_y, uncertainty),
-        .sd = all.sd_y(),
+        .bias = bias,
+        .sd = sd.value,
         .se = uncertainty ? std::optional(uncertainty->standard_error) : std::nullopt,
-        .cor = limit_in_sd * all.sd_y(),
-        .lower_limit = limit_of(sample, -limit_in_sd),
-        .upper_limit = limit_of(sample, limit_in_sd),
+        .cor = limit_in_sd * sd.value,
+        .lower_limit = limit_of(sample, bias, sd, -limit_in_sd),
+        .upper_limit = limit_of(sample, bias, sd, limit_in_sd),
         .absolute = *summarise(std::move(absolute)),
         .test = t_test(all.mean_y, uncertainty),
         .spread_grows = spread_grows(std::move(pairs), all),

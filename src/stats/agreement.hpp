@@ -28,7 +28,7 @@ struct Differences {
     int n = 0;
     int patients = 0;
     Estimate bias;
-    double sd = 0;
+    double sd = 0;  ///< Of one pair from any patient, however few the patients are.
     std::optional<double> se;
     double cor = 0;  ///< The coefficient of repeatability, 1.96 SD.
     Estimate lower_limit;

@@ -3,10 +3,16 @@
 namespace ezmap {
 
 /// The value that Student's t exceeds, in either direction, one time in twenty.
-double t_critical(int degrees_of_freedom);
+double t_critical(double degrees_of_freedom);
 
 /// The two-sided probability of so large a t.
-double t_probability(double t, int degrees_of_freedom);
+double t_probability(double t, double degrees_of_freedom);
+
+/// How often a two-sided t-test at 5 % finds an effect of so many standard errors.
+double t_power(double effect_in_se, double degrees_of_freedom);
+
+/// The value that χ² stays below with this probability.
+double chi_squared_quantile(double probability, double degrees_of_freedom);
 
 /// The value that F exceeds one time in forty.
 double f_critical(double numerator_degrees, double denominator_degrees);

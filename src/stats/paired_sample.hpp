@@ -62,6 +62,7 @@ public:
     explicit PairedSample(std::span<const Pair> pairs);
 
     [[nodiscard]] const Moments& moments() const { return all_; }
+    [[nodiscard]] const std::vector<Moments>& by_patient() const { return by_patient_; }
     [[nodiscard]] int size() const { return static_cast<int>(all_.n); }
     [[nodiscard]] int patients() const { return static_cast<int>(by_patient_.size()); }
     [[nodiscard]] bool repeats_patients() const { return patients() < size(); }

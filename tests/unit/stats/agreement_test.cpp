@@ -102,6 +102,41 @@ TEST_CASE("Intervals still cover the truth when patients are repeated") {
     }
 }
 
+// R's aov gives mean squares of 298/9 between the patients and 1 within them.
+TEST_CASE("With few patients and many scans, the SD is Bland and Altman's of 2007") {
+    std::vector<Measured> measured;
+    const std::vector<std::vector<double>> differences{{1, 2, 3}, {5, 7}, {-2, -1, 0, -1}};
+    for (int patient = 0; patient < 3; ++patient) {
+        for (const double a : differences[patient]) measured.push_back({a, 0, patient});
+    }
+    const auto result = *analyse_differences(measured);
+    const double sd = std::sqrt((298.0 / 9 - 1) / ((81.0 - 29) / (2 * 9)) + 1);
+    CHECK_THAT(result.sd, WithinAbs(sd, 1e-12));
+    CHECK_THAT(result.cor, WithinAbs(1.96 * sd, 1e-12));
+    CHECK_THAT(result.lower_limit.value, WithinAbs(14.0 / 9 - 1.96 * sd, 1e-12));
+}
+
+TEST_CASE("The limits' intervals cover the truth with only six patients") {
+    std::mt19937 random(2);
+    std::normal_distribution<double> noise;
+    constexpr int trials = 1000;
+    int covered = 0;
+    double variance = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+        std::vector<Measured> measured;
+        for (int patient = 0; patient < 6; ++patient) {
+            const double offset = noise(random);
+            for (int scan = 0; scan < 4 + 3 * patient; ++scan)
+                measured.push_back({offset + 0.5 * noise(random), 0, patient});
+        }
+        const auto differences = *analyse_differences(measured);
+        covered += covers(differences.lower_limit, -1.96 * std::sqrt(1.25));
+        variance += differences.sd * differences.sd / trials;
+    }
+    CHECK_THAT(variance, WithinAbs(1.25, 0.07));
+    CHECK_THAT(1.0 * covered / trials, WithinAbs(0.95, 0.025));
+}
+
 TEST_CASE("One patient's scans give no interval") {
     const std::vector<Measured> measured{{1, 2, 0}, {2, 2.5, 0}, {3, 5, 0}};
     CHECK_FALSE(analyse_differences(measured)->bias.ci);
