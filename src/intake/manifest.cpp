@@ -9,7 +9,7 @@
 
 #include "formats/common/text.hpp"
 #include "formats/table/cell_text.hpp"
-#include "formats/table/column_values.hpp"
+#include "formats/table/row_groups.hpp"
 
 namespace ezmap {
 namespace {

@@ -57,7 +57,8 @@ RandomTerms terms_for(const RemlProblem& problem) {
             "estimate.");
     }
     const RandomTerm lowest = spare_scans > 0 ? RandomTerm::line : RandomTerm::intercept;
-    return has_pairs ? RandomTerms{RandomTerm::line, lowest} : RandomTerms{lowest, RandomTerm::none};
+    return has_pairs ? RandomTerms{RandomTerm::line, lowest}
+                     : RandomTerms{lowest, RandomTerm::none};
 }
 
 void restore_units(MixedFit& fit, const Moments& all) {
@@ -82,7 +83,8 @@ void restore_units(MixedFit& fit, const Moments& all) {
     }
     fit.variances.residual *= variance;
     const auto groups = static_cast<double>(fit.group_lines.size());
-    fit.reml_criterion += (all.n - 2 * groups) * std::log(variance) + 2 * groups * std::log(all.sd_x());
+    fit.reml_criterion +=
+        (all.n - 2 * groups) * std::log(variance) + 2 * groups * std::log(all.sd_x());
 }
 
 }  // namespace

@@ -275,7 +275,8 @@ std::optional<Evaluation> minimise(Criterion& criterion, const Theta& start, con
         // So near the minimum, the deviance's rounding hides what the gradient still shows.
         if (promised < 1e-7 && std::abs(next.deviance - here.deviance) < 1e-6) return next;
         for (int halvings = 0; !(next.deviance < here.deviance); ++halvings) {
-            if (halvings == most_halvings) return promised < 1e-2 ? std::optional(here) : std::nullopt;
+            if (halvings == most_halvings)
+                return promised < 1e-2 ? std::optional(here) : std::nullopt;
             step /= 2;
             next = criterion.at(here.theta + step);
         }
@@ -303,8 +304,8 @@ std::vector<Theta> starts_for(const RemlProblem& problem) {
         }
     }
     between_slopes = std::max(0.0, between_slopes - within.slope() * within.sum_xy);
-    const double residual_sd = std::sqrt(
-        problem.terms.has_every_slope() ? scatter / within.n : between_slopes / means.n);
+    const double residual_sd =
+        std::sqrt(problem.terms.has_every_slope() ? scatter / within.n : between_slopes / means.n);
     const double intercept = 0.1 + means.sd_y() / residual_sd;
     const double slope = 0.1 + std::sqrt(between_slopes / within.sum_xx) / residual_sd;
     const auto start = [&](double patients_share, double patients_r, double eyes_r) {

@@ -42,7 +42,7 @@ public:
 
 private:
     int arms_;
-    double variance_;  ///< Of the difference, times the patients.
+    double variance_;   ///< Of the difference, times the patients.
     double returning_;  ///< The share that makes a second visit.
 };
 

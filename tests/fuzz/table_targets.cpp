@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/table/column_values.hpp"
+#include "formats/table/row_groups.hpp"
 #include "fuzz/targets.hpp"
 
 namespace ezmap::testing {

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include "formats/common/text.hpp"
 #include "scan/calendar.hpp"
 
 namespace ezmap {
@@ -97,6 +98,13 @@ std::optional<Date> date_of(DatePart year, DatePart month, DatePart day) {
     if (year.digits == 2) year.value += year.value < 69 ? 2000 : 1900;
     const Date date{year.value, month.value, day.value};
     return date.year >= 1800 && is_valid(date) ? std::optional(date) : std::nullopt;
+}
+
+std::string_view unit_of_visit(std::string_view word) {
+    for (const std::string_view unit : {"years", "months", "weeks", "days"}) {
+        if (word == unit.substr(0, 1) || known_unit(word) == unit) return unit;
+    }
+    return {};
 }
 
 }  // namespace
@@ -228,6 +236,56 @@ std::optional<WrittenDate> parse_written_date(std::string_view text) {
     date.may_start_with_year =
         hyphenated && second.digits == 2 && third.digits == 2 && date_of(first, second, third);
     return date.day_first || date.month_first ? std::optional(date) : std::nullopt;
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+    const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+    std::vector<std::string> words;
+    char last = ' ';
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        char c = text[i];
+        if ((c == '.' || c == ',') && is_digit(last) && i + 1 < text.size() &&
+            is_digit(text[i + 1])) {
+            words.back() += '.';
+            continue;
+        }
+        if (is_ascii(c) && !is_letter(c) && !is_digit(c)) c = ' ';
+        const bool starts =
+            last == ' ' || is_digit(c) != is_digit(last) || (is_capital(c) && !is_capital(last));
+        if (c != ' ' && starts) words.emplace_back();
+        if (c != ' ') words.back() += is_capital(c) ? static_cast<char>(c | 0x20) : c;
+        last = c;
+    }
+    return words;
+}
+
+bool has_word(std::string_view text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words_of(text),
+                               [&](const std::string& word) { return is_any_of(word, words); });
+}
+
+std::optional<WrittenVisit> parse_visit_name(std::string_view text) {
+    std::vector<std::string> words = words_of(text);
+    // The visit's own number says nothing of its time, unless a unit is all that follows it.
+    const bool is_numbered = words.size() > 2 && is_any_of(words[0], {"visit", "v"}) &&
+                             is_digit(words[1][0]) &&
+                             (words.size() > 3 || unit_of_visit(words[2]).empty());
+    if (is_numbered) words.erase(words.begin(), words.begin() + 2);
+    std::erase_if(words, [](const std::string& word) {
+        return is_any_of(word, {"visit", "follow", "up", "followup", "fu"});
+    });
+    const bool is_baseline = !words.empty() && is_any_of(words[0], {"baseline", "bl", "bsl"});
+    if (is_baseline) words.erase(words.begin());
+    if (is_baseline && words.empty()) return WrittenVisit{};
+    if (words.size() != 2) return std::nullopt;
+    const bool unit_first = !is_digit(words[0][0]);
+    const auto count = parse_plain_number(words[unit_first ? 1 : 0]);
+    const std::string_view unit = unit_of_visit(words[unit_first ? 0 : 1]);
+    if (!count || unit.empty()) return std::nullopt;
+    // "Day -7" is before the baseline, but "Month-6" only has a hyphen.
+    const std::string digit = words[unit_first ? 1 : 0].substr(0, 1);
+    const bool is_before = contains(" " + std::string(text), " -" + digit) || contains(text, "−");
+    return WrittenVisit{is_before ? -*count : *count, unit};
 }
 
 bool is_value(std::string_view text) {

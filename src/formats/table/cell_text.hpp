@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scan/scan.hpp"
 
@@ -57,6 +58,19 @@ struct WrittenDate {
 
 /// A time of day after it is ignored.
 std::optional<WrittenDate> parse_written_date(std::string_view text);
+
+/// A visit that is named for its time.
+struct WrittenVisit {
+    double count = 0;
+    std::string_view unit;  ///< As from `known_unit`. Empty for the baseline.
+};
+
+/// As in "Baseline", "Month 6", "M06", "12 weeks" or "Visit 3 (Year 1)".
+std::optional<WrittenVisit> parse_visit_name(std::string_view text);
+
+/// In lower case: those of "VisitDate_2" are "visit", "date" and "2".
+std::vector<std::string> words_of(std::string_view text);
+bool has_word(std::string_view text, std::initializer_list<std::string_view> words);
 
 /// Whether it is a number or a date.
 bool is_value(std::string_view text);

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "formats/common/metadata.hpp"
 #include "formats/common/text.hpp"
 #include "formats/table/cell_text.hpp"
 #include "scan/calendar.hpp"
@@ -16,30 +15,6 @@ namespace ezmap {
 namespace {
 
 using State = CellValue::State;
-
-// A merged cell's value stands in each of its rows.
-std::vector<const Sheet::Cell*> cells_of(ColumnRef ref, bool fill_merged) {
-    const Table& table = *ref.table;
-    std::unordered_map<int, int> merged_until;
-    for (const Sheet::Merge& merge : table.sheet.merges) {
-        if (fill_merged && merge.first_column == ref.column->index) {
-            merged_until[merge.first_row] = merge.last_row;
-        }
-    }
-    std::vector<const Sheet::Cell*> cells;
-    int last_row = 0;
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        const int number = table.row_number(row);
-        cells.push_back(number <= last_row ? cells.back()
-                                           : table.sheet.find(table.rows[row], ref.column->index));
-        if (const auto merge = merged_until.find(number); merge != merged_until.end()) {
-            last_row = merge->second;
-        }
-    }
-    return cells;
-}
-
-std::string in_quotes(std::string_view text) { return '"' + shortened(text, 40) + '"'; }
 
 std::string place_of(ColumnRef ref, std::size_t row) {
     return fmt::format("{} in row {} of {}",
@@ -206,12 +181,10 @@ std::optional<WrittenDate> parse_date_cell(std::string_view text) {
 
 constexpr std::array<double, 4> units_per_year{1, 12, days_per_year / 7, days_per_year};
 
-// As in "Time (m)" or "Zeit [Monate]": one word in brackets, other than the y of years.
-bool names_unknown_unit(std::string_view name) {
-    const std::size_t open = name.find_last_of("([");
-    if (open == std::string_view::npos) return false;
-    const std::string_view bracket = name.substr(open);
-    return !contains(bracket, " ") && name_key(bracket) != "y";
+bool all_between(const ColumnValues& values, double low, double high) {
+    return std::ranges::all_of(values.cells, [&](CellValue cell) {
+        return cell.state != State::known || (cell.value >= low && cell.value <= high);
+    });
 }
 
 TimeUnit settle_time_unit(const ColumnValues& times) {
@@ -228,57 +201,79 @@ TimeUnit settle_time_unit(const ColumnValues& times) {
             return static_cast<TimeUnit>(unit);
         }
     }
-    const auto all_between = [&](double low, double high) {
-        return std::ranges::all_of(times.cells, [&](CellValue cell) {
-            return cell.state != State::known || (cell.value >= low && cell.value <= high);
-        });
-    };
-    if (all_between(1950, 2100)) return TimeUnit::years;
-    // A spreadsheet's dates, shown as the days since 1900 that they are.
-    if (all_between(20'000, 75'000)) return TimeUnit::days;
-    if (names_unknown_unit(column.name)) {
-        throw TableQuestion(
-            TableQuestion::Topic::time_unit,
-            fmt::format("The unit of {} is not one that EZMap knows.", column.label));
+    const bool is_age = has_word(column.name, {"age"}) && !contains_any(column.name, {"(m", "[m"});
+    if (has_word(column.name, {"y", "yr", "yrs"}) || all_between(times, 1950, 2100) ||
+        (is_age && all_between(times, 0, 120))) {
+        return TimeUnit::years;
     }
-    if (all_between(-120, 120)) return TimeUnit::years;
     throw TableQuestion(
         TableQuestion::Topic::time_unit,
-        fmt::format("The times in {} are too large for years, and it names no unit.",
-                    column.label));
+        fmt::format("The times in {} name no unit that EZMap knows.", column.label));
 }
 
-// Unlike in a column's name, punctuation counts: 1-11 and 11-1 are two patients.
-std::string id_key(std::string_view text, bool is_eye) {
-    const Eye eye = is_eye ? eye_named(text) : Eye::unknown;
-    if (eye != Eye::unknown) return std::string(name_of(eye));
-    std::string key = lower_case(text);
-    if (key.ends_with(".0")) key.resize(key.size() - 2);
-    return key;
+std::size_t unit_index(std::string_view unit) {
+    return std::ranges::find(time_unit_names, unit) - time_unit_names.begin();
 }
 
-// "ü" can be stored as one character or as "u" and a mark, and nobody can see which.
-void refuse_two_spellings(const std::vector<std::string>& names) {
-    std::unordered_map<std::string, bool> has_marks;
-    for (const std::string& name : names) {
-        std::string unaccented;
-        bool marked = false;
-        for (const char c : name) {
-            const bool is_mark = c == '\xCC' && !unaccented.empty();
-            marked |= is_mark;
-            if (is_mark) unaccented.back() = '?';
-            if (!is_mark && (c & 0xC0) != 0x80) unaccented += (c & 0x80) != 0 ? '?' : c;
-        }
-        if (has_marks.try_emplace(unaccented, marked).first->second != marked) {
-            throw InputError(fmt::format(
-                "{} is written in two ways, with its accent as a character of its own and without. "
-                "Copy one spelling into all its rows.",
-                in_quotes(name)));
-        }
+// Plain numbers, and among them any visits that name their own unit.
+ColumnValues read_spans(ColumnRef column, const TableAnswers& answers,
+                        std::vector<const Sheet::Cell*> cells) {
+    std::vector<std::pair<std::size_t, double>> visits;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const auto visit =
+            cells[row] ? parse_visit_name(column.table->sheet.text(*cells[row])) : std::nullopt;
+        if (!visit) continue;
+        visits.emplace_back(
+            row, visit->unit.empty() ? 0 : visit->count / units_per_year[unit_index(visit->unit)]);
+        cells[row] = nullptr;
     }
+    ColumnValues times = read_cells_as_numbers(column, answers, cells);
+    // A spreadsheet's dates, shown as the days since 1900 that they are.
+    constexpr double days_until_1970 = 25'569;
+    if (all_between(times, 0, 0)) {
+        times.unit = "visits";
+    } else if (!answers.time_unit && times.unit.empty() && all_between(times, 20'000, 75'000) &&
+               !has_word(column.column->name, {"age", "days"})) {
+        times.unit = "dates";
+        for (CellValue& cell : times.cells)
+            cell.value = (cell.value - days_until_1970) / days_per_year;
+    } else {
+        const auto unit = static_cast<std::size_t>(answers.time_unit ? *answers.time_unit
+                                                                     : settle_time_unit(times));
+        times.unit = time_unit_names[unit];
+        for (CellValue& cell : times.cells) cell.value /= units_per_year[unit];
+    }
+    for (CellValue& cell : times.cells) {
+        if (cell.state == State::lower_bound) cell.state = State::unreadable;
+    }
+    for (const auto& [row, years] : visits) times.cells[row] = {years, State::known};
+    return times;
 }
 
 }  // namespace
+
+std::vector<const Sheet::Cell*> cells_of(ColumnRef ref, bool fill_merged) {
+    const Table& table = *ref.table;
+    std::unordered_map<int, int> merged_until;
+    for (const Sheet::Merge& merge : table.sheet.merges) {
+        if (fill_merged && merge.first_column == ref.column->index) {
+            merged_until[merge.first_row] = merge.last_row;
+        }
+    }
+    std::vector<const Sheet::Cell*> cells;
+    int last_row = 0;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        const int number = table.row_number(row);
+        cells.push_back(number <= last_row ? cells.back()
+                                           : table.sheet.find(table.rows[row], ref.column->index));
+        if (const auto merge = merged_until.find(number); merge != merged_until.end()) {
+            last_row = merge->second;
+        }
+    }
+    return cells;
+}
+
+std::string in_quotes(std::string_view text) { return '"' + shortened(text, 40) + '"'; }
 
 std::string ColumnValues::fault(std::size_t row) const {
     const std::string& label = source.column->label;
@@ -287,9 +282,10 @@ std::string ColumnValues::fault(std::size_t row) const {
     if (cells[row].state == State::lower_bound) return label + " is only a lower bound (≥)";
     if (cells[row].state == State::missing) return label + " has no value";
     const auto number = parse_written_number(text);
-    const std::string_view expected = unit == "dates" ? "a date"
-                                      : number        ? "in the column's unit"
-                                                      : "a number";
+    const std::string_view expected = unit == "dates"    ? "a date"
+                                      : unit == "visits" ? "a time such as \"Month 6\""
+                                      : number           ? "in the column's unit"
+                                                         : "a number";
     return fmt::format("{} holds {}, which is not {}", label, in_quotes(text), expected);
 }
 
@@ -328,17 +324,7 @@ ColumnValues read_times(ColumnRef column, const TableAnswers& answers) {
                 : -static_cast<int>(parse_written_number(text_of(row)).has_value());
     }
 
-    if (dates_over_numbers <= 0) {
-        ColumnValues times = read_cells_as_numbers(column, answers, cells);
-        const auto unit = static_cast<std::size_t>(answers.time_unit ? *answers.time_unit
-                                                                     : settle_time_unit(times));
-        times.unit = time_unit_names[unit];
-        for (CellValue& cell : times.cells) {
-            cell.value /= units_per_year[unit];
-            if (cell.state == State::lower_bound) cell.state = State::unreadable;
-        }
-        return times;
-    }
+    if (dates_over_numbers <= 0) return read_spans(column, answers, cells);
 
     const std::vector<std::optional<Date>> dates = read_dates(column, answers);
     ColumnValues times{column, std::vector<CellValue>(cells.size()), "dates"};
@@ -350,52 +336,6 @@ ColumnValues read_times(ColumnRef column, const TableAnswers& answers) {
         }
     }
     return times;
-}
-
-Eye eye_named(std::string_view text) {
-    const std::string key = name_key(text);
-    if (is_any_of(key, {"re", "righteye"})) return Eye::right;
-    return is_any_of(key, {"le", "lefteye"}) ? Eye::left : eye_from(key);
-}
-
-bool names_eyes(ColumnRef column) {
-    std::size_t eyes = 0;
-    std::size_t others = 0;
-    for (const int row : column.table->rows) {
-        const std::string_view text = column.table->sheet.text(row, column.column->index);
-        if (!means_missing(text)) ++(eye_named(text) == Eye::unknown ? others : eyes);
-    }
-    return others == 0 || eyes > others;
-}
-
-RowGroups group_rows(std::span<const ColumnRef> columns) {
-    std::vector<std::vector<const Sheet::Cell*>> cells;
-    std::vector<bool> is_eye;
-    for (const ColumnRef column : columns) {
-        cells.push_back(cells_of(column, true));
-        is_eye.push_back(names_eyes(column));
-    }
-    RowGroups groups;
-    std::unordered_map<std::string, int> known;
-    for (std::size_t row = 0; row < cells.front().size(); ++row) {
-        std::string key;
-        std::string name;
-        bool complete = true;
-        for (std::size_t i = 0; i < columns.size() && complete; ++i) {
-            const auto text = cells[i][row] ? columns[i].table->sheet.text(*cells[i][row]) : "";
-            complete = !means_missing(text);
-            key += id_key(text, is_eye[i]) + '\0';
-            name.append(i > 0 ? " " : "").append(text);
-        }
-        groups.group_of_row.emplace_back();
-        if (!complete) continue;
-        const auto [entry, is_new] =
-            known.try_emplace(std::move(key), static_cast<int>(known.size()));
-        if (is_new) groups.names.push_back(one_line(name));
-        groups.group_of_row.back() = entry->second;
-    }
-    refuse_two_spellings(groups.names);
-    return groups;
 }
 
 }  // namespace ezmap

@@ -26,6 +26,7 @@ public:
         std::uint32_t first_cell = 0;
         int fields = 0;        ///< In a text file, with the empty ones. 0 in a workbook.
         bool sums_up = false;  ///< It has a formula over the rows above it.
+        bool hidden = false;   ///< By hand, or by a filter.
     };
 
     /// Merged cells, by row number and column, with both ends.

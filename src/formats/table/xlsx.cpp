@@ -176,6 +176,9 @@ Sheet read_sheet(Node root, const SharedParts& shared) {
             at.column = named >= 0 ? named : at.column + 1;
             if (cell.first_child()) add_cell(sheet, cell, at, shared);
         }
+        if (Sheet::Row* added = sheet.open_row(at.row))
+            added->hidden =
+                row.attribute("hidden").as_bool() || row.attribute("ht").as_double(1) == 0;
     }
     for (const Node merge : child(root, "mergeCells").children())
         sheet.merges.push_back(range_of(merge.attribute("ref").value()));

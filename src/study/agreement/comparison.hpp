@@ -35,6 +35,7 @@ struct Comparison {
     std::string reference;
     std::vector<ComparedMethod> methods;
     std::vector<std::string> notes;
+    std::string reading;  ///< How a table was read.
 
     [[nodiscard]] bool is_area() const { return unit == "mm²"; }
 };

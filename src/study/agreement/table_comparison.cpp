@@ -10,13 +10,18 @@
 namespace ezmap {
 namespace {
 
-// Throws if the two units measure different things.
+// Empty if the two units measure different things.
+std::optional<double> conversion(const std::string& from, const std::string& to) {
+    if (from == to || from.empty() || to.empty()) return 1;
+    if (from == "mm" && to == "µm") return 1e3;
+    if (from == "µm" && to == "mm") return 1e-3;
+    if (from == "mm²" && to == "µm²") return 1e6;
+    if (from == "µm²" && to == "mm²") return 1e-6;
+    return std::nullopt;
+}
+
 double factor_between(const ColumnValues& from, const ColumnValues& to) {
-    if (from.unit == to.unit || from.unit.empty() || to.unit.empty()) return 1;
-    if (from.unit == "mm" && to.unit == "µm") return 1e3;
-    if (from.unit == "µm" && to.unit == "mm") return 1e-3;
-    if (from.unit == "mm²" && to.unit == "µm²") return 1e6;
-    if (from.unit == "µm²" && to.unit == "mm²") return 1e-6;
+    if (const auto factor = conversion(from.unit, to.unit)) return *factor;
     throw InputError(fmt::format("{} is in {} but {} in {}, so they cannot be compared.",
                                  from.source.column->label, from.unit, to.source.column->label,
                                  to.unit));
@@ -34,7 +39,8 @@ std::optional<double> value_within(CellValue cell, double highest) {
     return fits ? std::optional(cell.value) : std::nullopt;
 }
 
-void check_choice(const ColumnsToCompare& columns) {
+/// Returns all of them.
+std::vector<ColumnRef> check_choice(const ColumnsToCompare& columns) {
     std::vector<ColumnRef> all{columns.reference};
     for (const auto* list : {&columns.methods, &columns.patient, &columns.sds, &columns.dice}) {
         all.insert(all.end(), list->begin(), list->end());
@@ -51,6 +57,7 @@ void check_choice(const ColumnsToCompare& columns) {
                 fmt::format("{} cannot be compared with itself.", method.column->label));
         }
     }
+    return all;
 }
 
 }  // namespace
@@ -58,6 +65,36 @@ void check_choice(const ColumnsToCompare& columns) {
 std::string TableOptions::unit_of(const ColumnValues& values) const {
     if (!unit) return values.unit;
     return known_unit(*unit).empty() ? *unit : std::string(known_unit(*unit));
+}
+
+ColumnValues TableOptions::numbers_of(ColumnRef column) const {
+    ColumnValues values = read_numbers(column, answers);
+    const std::string wanted = unit_of(values);
+    const double factor = conversion(values.unit, wanted).value_or(1);
+    for (CellValue& cell : values.cells) cell.value *= factor;
+    values.unit = wanted;
+    return values;
+}
+
+std::string labels_of(std::span<const ColumnRef> columns) {
+    std::string labels;
+    for (const ColumnRef column : columns)
+        labels += (labels.empty() ? "" : ", ") + column.column->label;
+    return labels;
+}
+
+std::string unit_sentence(const ColumnValues& values) {
+    const Column& column = *values.source.column;
+    if (values.unit.empty()) return column.label + " names no unit.";
+    const bool converted = conversion(column.unit, values.unit).value_or(1) != 1;
+    return fmt::format("{} is {} {}.", column.title,
+                       converted ? "converted from " + column.unit + " to" : "in", values.unit);
+}
+
+std::string patients_sentence(std::span<const ColumnRef> columns, const RowGroups& patients) {
+    if (columns.empty()) return "Each pair is read as of another patient.";
+    return fmt::format("{} names {}.", labels_of(columns),
+                       counted(patients.names.size(), "patient"));
 }
 
 LeftOut rows_without_data(const Table& table) {
@@ -79,10 +116,10 @@ std::string title_of(const Tables& tables, ColumnRef column) {
 
 Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns,
                            const TableOptions& options) {
-    check_choice(columns);
+    const ChosenRows chosen = choose_rows(tables, check_choice(columns), options.answers);
     const Table& table = *columns.reference.table;
     const std::size_t rows = table.rows.size();
-    const ColumnValues reference = read_numbers(columns.reference, options.answers);
+    const ColumnValues reference = options.numbers_of(columns.reference);
     const RowGroups patients = columns.patient.empty()
                                    ? RowGroups{std::vector<std::optional<int>>(rows)}
                                    : group_rows(columns.patient);
@@ -93,8 +130,12 @@ Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns
             std::ranges::count(column.table->columns, column.column->name, &Column::name);
         return is_twin ? full_label(tables, column) : title_of(tables, column);
     };
-    Comparison comparison{.unit = options.unit_of(reference),
-                          .reference = name_of_column(columns.reference)};
+    Comparison comparison{.unit = reference.unit,
+                          .reference = name_of_column(columns.reference),
+                          .notes = chosen.sentences,
+                          .reading = fmt::format("Each row is read as a pair. {} {}",
+                                                 patients_sentence(columns.patient, patients),
+                                                 unit_sentence(reference))};
 
     for (std::size_t index = 0; index < columns.methods.size(); ++index) {
         const ColumnValues values = read_numbers(columns.methods[index], options.answers);
@@ -102,7 +143,8 @@ Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns
         const auto dice = optional_column(columns.dice, index, rows, options.answers);
         ComparedMethod method{.name = name_of_column(values.source),
                               .left_out = rows_without_data(table)};
-        const double factor = options.unit ? 1 : factor_between(values, reference);
+        const double factor = options.unit ? conversion(values.unit, reference.unit).value_or(1)
+                                           : factor_between(values, reference);
         if (factor != 1) {
             comparison.notes.push_back(fmt::format("{} was converted from {} to {}.", method.name,
                                                    values.unit, reference.unit));
@@ -117,6 +159,7 @@ Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns
         }
         method.items.reserve(rows);
         for (std::size_t row = 0; row < rows; ++row) {
+            if (!chosen.used[row]) continue;
             std::string name = row_name(table, row);
             if (!options.accepts(values.cells[row]) || !options.accepts(reference.cells[row])) {
                 const ColumnValues& faulty =

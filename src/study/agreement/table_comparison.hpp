@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/table/column_values.hpp"
+#include "formats/table/row_groups.hpp"
 #include "study/agreement/comparison.hpp"
 
 namespace ezmap {
@@ -13,7 +13,7 @@ namespace ezmap {
 /// How any analysis of a table is to take its values.
 struct TableOptions {
     TableAnswers answers;
-    std::optional<std::string> unit;  ///< Replaces the units that the columns name.
+    std::optional<std::string> unit;  ///< Of the results, and of any column that names none.
     bool include_lower_bounds = false;
 
     [[nodiscard]] bool accepts(CellValue cell) const {
@@ -22,6 +22,8 @@ struct TableOptions {
     }
     /// `unit` in our spelling, or else the column's own.
     [[nodiscard]] std::string unit_of(const ColumnValues& values) const;
+    /// The column's numbers in `unit`, converted if its own is of the same kind.
+    [[nodiscard]] ColumnValues numbers_of(ColumnRef column) const;
 };
 
 /// The rows that are no data at all, such as totals, with which every count of rows begins.
@@ -43,5 +45,14 @@ struct ColumnsToCompare {
 /// Throws InputError, or TableQuestion.
 Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns,
                            const TableOptions& options = {});
+
+/// As in "Patient, Eye".
+std::string labels_of(std::span<const ColumnRef> columns);
+
+/// As in "MRN names 12 patients."
+std::string patients_sentence(std::span<const ColumnRef> columns, const RowGroups& patients);
+
+/// As in "EZ area is in mm²."
+std::string unit_sentence(const ColumnValues& values);
 
 }  // namespace ezmap

@@ -186,6 +186,8 @@ FollowUp follow_eye(const Study& study, EyeId eye, const RatePlan& plan) {
                     .kind = area_over_time(plan.noise),
                     .series = {eye_title(study, eye), static_cast<int>(eye.patient)}};
     list_visits(result, study);
+    for (const Visit& visit : result.visits)
+        result.series.add_group(study.scan(visit.scan).visit.arm);
     const auto placeable = placeable_visits(study, eye);
     if (!placeable.empty()) {
         result.baseline = placeable.front();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/common/text.hpp"
 #include "scan/calendar.hpp"
 #include "stats/paired_sample.hpp"
 
@@ -17,31 +18,14 @@ std::optional<Estimate> mean_of(const std::vector<Pair>& rates) {
     return estimate_of(sample.moments().mean_y, sample.uncertainty_of_mean_y());
 }
 
-// Patient and time alone would fit one line through both of a patient's eyes.
-void require_one_eye_per_group(const Tables& tables, const ColumnsOverTime& columns,
-                               const RowGroups& groups) {
-    const Table& table = *columns.value.table;
-    for (const Column& column : table.columns) {
-        std::vector<ColumnRef> finer = columns.eye;
-        finer.push_back({&table, &column});
-        if (column.holds_values || !names_eyes(finer.back())) continue;
-        const RowGroups eyes = group_rows(finer);
-        std::vector<std::optional<int>> eye_of_group(groups.names.size());
-        for (std::size_t row = 0; row < table.rows.size(); ++row) {
-            const auto eye = eyes.group_of_row[row];
-            if (!eye) continue;
-            auto& seen = eye_of_group[*groups.group_of_row[row]];
-            if (seen && seen != eye) {
-                throw InputError(fmt::format(
-                    "{} has rows of both eyes. Add the column \"{}\" to those that name an eye.",
-                    groups.names[*groups.group_of_row[row]], full_label(tables, finer.back())));
-            }
-            seen = eye;
-        }
-    }
-}
-
 }  // namespace
+
+void EyeSeries::add_group(const std::string& group) {
+    const auto is_same = [&](const std::string& known) {
+        return equal_ignoring_case(known, group);
+    };
+    if (!group.empty() && std::ranges::none_of(groups, is_same)) groups.push_back(group);
+}
 
 void fit_cohort(Cohort& cohort) {
     std::vector<Pair> slopes;
@@ -79,55 +63,6 @@ void fit_cohort(Cohort& cohort) {
             fmt::format("The means' intervals allow for the {} eyes being of {} patients.",
                         sample.size(), sample.patients()));
     }
-}
-
-Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
-                       const TableOptions& options, NoiseBand noise) {
-    if (columns.time == columns.value)
-        throw InputError("Time and value must be two different columns.");
-    std::vector<ColumnRef> all{columns.value, columns.time};
-    all.insert(all.end(), columns.eye.begin(), columns.eye.end());
-    require_matching_rows(all);
-
-    const Table& table = *columns.value.table;
-    const ColumnValues values = read_numbers(columns.value, options.answers);
-    const ColumnValues times = read_times(columns.time, options.answers);
-    const auto groups_by = [&](const std::vector<ColumnRef>& ids) {
-        return ids.empty()
-                   ? RowGroups{std::vector<std::optional<int>>(table.rows.size(), 0), {"The table"}}
-                   : group_rows(ids);
-    };
-    const RowGroups eyes = groups_by(columns.eye);
-    require_one_eye_per_group(tables, columns, eyes);
-    std::vector<ColumnRef> patient_columns = columns.eye;
-    std::erase_if(patient_columns, names_eyes);
-    const RowGroups patients = groups_by(patient_columns);
-
-    Cohort cohort{.kind = {title_of(tables, columns.value), options.unit_of(values),
-                           times.unit == "dates", noise},
-                  .left_out = rows_without_data(table)};
-    if (!cohort.kind.dated)
-        cohort.footnotes.push_back(
-            fmt::format("{} is read as {}.", columns.time.column->label, times.unit));
-    for (const std::string& name : eyes.names) cohort.eyes.push_back({name});
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        if (!eyes.group_of_row[row]) {
-            cohort.left_out.add(row_name(table, row), "it does not say which eye it is of");
-        } else if (!options.accepts(values.cells[row])) {
-            cohort.left_out.add(row_name(table, row), values.fault(row));
-        } else if (!options.accepts(times.cells[row])) {
-            cohort.left_out.add(row_name(table, row), times.fault(row));
-        } else if (cohort.kind.is_area() && values.cells[row].value < 0) {
-            cohort.left_out.add(row_name(table, row), "an area cannot be negative");
-        } else {
-            EyeSeries& eye = cohort.eyes[*eyes.group_of_row[row]];
-            eye.patient = patients.group_of_row[row];
-            eye.observations.push_back({times.cells[row].value, values.cells[row].value});
-        }
-    }
-    std::erase_if(cohort.eyes, [](const EyeSeries& eye) { return eye.observations.empty(); });
-    fit_cohort(cohort);
-    return cohort;
 }
 
 std::string time_text(const SeriesKind& kind, double years) {

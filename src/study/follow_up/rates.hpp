@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "stats/progression.hpp"
-#include "study/agreement/table_comparison.hpp"
+#include "study/agreement/left_out.hpp"
 
 namespace ezmap {
 
@@ -16,6 +16,10 @@ struct EyeSeries {
     std::vector<Observation> observations;
     Progression fit;
     std::vector<std::string> gradings;  ///< The names of those in the rate; none for a table.
+    std::vector<std::string> groups;    ///< The arms that its visits name: one, if all is well.
+
+    /// Unless it is empty, or known in any letter case.
+    void add_group(const std::string& group);
 };
 
 /// What the series are of, and how to judge them.
@@ -34,6 +38,7 @@ struct Cohort {
     LeftOut left_out;
     std::vector<std::string> notes;
     std::vector<std::string> footnotes;
+    std::string reading;  ///< How a table was read.
 
     /// Over the eyes that have each. Intervals allow for two eyes being one patient's.
     int eyes_with_slope = 0;
@@ -44,16 +49,6 @@ struct Cohort {
 
 /// Fits every eye, and takes the means.
 void fit_cohort(Cohort& cohort);
-
-struct ColumnsOverTime {
-    std::vector<ColumnRef> eye;  ///< Together they name an eye. None if the table is of one eye.
-    ColumnRef time;
-    ColumnRef value;
-};
-
-/// Fitted. Throws InputError, or TableQuestion.
-Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
-                       const TableOptions& options = {}, NoiseBand noise = {});
 
 /// As in "2009-07-20" or "year 2.5".
 std::string time_text(const SeriesKind& kind, double years);

@@ -9,7 +9,7 @@
 #include <random>
 
 #include "formats/codecs/zip.hpp"
-#include "formats/table/column_values.hpp"
+#include "formats/table/row_groups.hpp"
 #include "scan/calendar.hpp"
 
 using namespace ezmap;
@@ -197,22 +197,66 @@ TEST_CASE("An ambiguous date is asked about, never guessed") {
 }
 
 TEST_CASE("A time that is a number is in the unit that its column names") {
-    CHECK(times("visit", "0\n1,5\n") == Numbers{0, 1.5});
+    CHECK(times("visit_yr", "0\n1,5\n") == Numbers{0, 1.5});
     CHECK(times("Follow-up (months)", "0\n18\n") == Numbers{0, 1.5});
     CHECK(times("days_since_baseline", "0\n730.5\n") == Numbers{0, 2});
     for (const char* name : {"VisitMonth", "visit_month_no", "visit_mos"}) {
         CHECK(times(name, "0\n18\n") == Numbers{0, 1.5});
     }
     CHECK(times("StudyDay", "0\n73.05\n")[1] == 73.05 / days_per_year);
-    for (const char* name : {"age_last_birthday", "Time (y)", "Time (since baseline)"}) {
+    for (const char* name : {"age_last_birthday", "Time (y)", "AgeAtVisit"}) {
         CHECK(times(name, "0\n18\n") == Numbers{0, 18});
     }
-    CHECK_THROWS_AS(times("Time (m)", "0\n18\n"), TableQuestion);
+    for (const char* name : {"Time", "visit", "Time (m)", "Time (since baseline)", "Age (m)"})
+        CHECK_THROWS_AS(times(name, "0\n18\n"), TableQuestion);
     CHECK(times("Zeit [Monate]", "0\n18\n", {.time_unit = TimeUnit::months}) == Numbers{0, 1.5});
     CHECK(times("when", "2019\n2020\n") == Numbers{2019, 2020});
     const Numbers serials = times("date", "43861\n45322\n");
-    CHECK(std::abs(serials[1] - serials[0] - 4) < 1e-9);
+    CHECK(serials == Numbers{years_since_1970({2020, 1, 31}), years_since_1970({2024, 1, 31})});
     CHECK_THROWS_AS(times("time", "0\n730\n"), TableQuestion);
+}
+
+TEST_CASE("A visit that is named for its time has that time") {
+    const std::string cells = GENERATE(
+        as<std::string>(), "Baseline\nMonth 6\nMonth 18\n", "BL\nM06\nM18\n", "M0\n6M\n18m\n",
+        "baseline visit\n6 months\n1.5 years\n", "Day 0\nMonth-6\nYear 1,5\n",
+        "Visit 1 (Baseline)\nVisit 2 (Month 6)\nV3 - 18 months\n",
+        "Screening\nBASELINE\n6-month follow-up\nUnscheduled\nMONTH_18\n");
+    CAPTURE(cells);
+    CHECK(times("Visit", cells) == Numbers{0, 0.5, 1.5});
+}
+
+TEST_CASE("Visits' own numbers are no times, and plain numbers among names need a unit") {
+    CHECK(times("Visit", "Visit 1\nV2\n").empty());
+    CHECK(times("Visit", "Day -7\nWeek 1\n") == Numbers{-7 / days_per_year, 7 / days_per_year});
+    CHECK(times("Month", "Baseline\n6\n") == Numbers{0, 0.5});
+    CHECK_THROWS_AS(times("Visit", "Baseline\n6\n"), TableQuestion);
+}
+
+TEST_CASE("NA and ND are initials, unless NA is the one gap among coded names") {
+    const auto names = [](const std::string& cells) {
+        std::string text = "id,x\n";
+        for (const char c : cells) text += c == ' ' ? ",1\n" : std::string(1, c);
+        const Tables tables = read(text);
+        return group_rows(std::vector{column(tables, "id")}).names.size();
+    };
+    CHECK(names("NA JB MK N/A - ") == 3);
+    CHECK(names("NA ND P1 P2 P3 ") == 5);
+    CHECK(names("NA P1 P2 P3 ") == 3);
+    CHECK(names("None Drug ") == 2);
+}
+
+TEST_CASE("A workbook's hidden rows are asked about, and count or not as answered") {
+    std::string xml = sheet({{"id", "a"}, {"A", "1"}, {"B", "2"}, {"C", "3"}});
+    xml.insert(xml.rfind("<row>") + 4, R"( hidden="1")");
+    const Tables tables = read(workbook({xml}));
+    const std::vector columns{column(tables, "a")};
+    CHECK_THROWS_WITH(choose_rows(tables, columns, {}),
+                      ContainsSubstring("1 of its 3 rows, first row 4"));
+    CHECK(choose_rows(tables, columns, {.hidden_rows = HiddenRows::leave_out}).used ==
+          std::vector{true, true, false});
+    CHECK(choose_rows(tables, columns, {.hidden_rows = HiddenRows::include}).used ==
+          std::vector{true, true, true});
 }
 
 TEST_CASE("Rows group by id in any letter case, and never by a blank") {

@@ -21,7 +21,8 @@ std::vector<EyeValues> made_cohort(const CohortRecipe& recipe) {
         const int eyes = draws.uniform() < recipe.pairs ? 2 : 1;
         for (int eye = 0; eye < eyes; ++eye) {
             EyeValues values{patient};
-            if (recipe.arms > 0) values.group = recipe.arms == 1 ? patient % 3 : (patient + eye) % 2;
+            if (recipe.arms > 0)
+                values.group = recipe.arms == 1 ? patient % 3 : (patient + eye) % 2;
             const StraightLine line{
                 20 + 4 * size + draws.normal(),
                 slope + 0.2 * values.group + recipe.eye_slope_sd * draws.normal()};

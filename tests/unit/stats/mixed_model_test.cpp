@@ -40,11 +40,11 @@ TEST_CASE("Unbalanced cohorts are fitted as by lme4 and lmerTest") {
 }
 
 TEST_CASE("With equal visits, the mixed model is the t-test on the eyes' own slopes") {
-    const MixedFit fit = fit_mixed_model(std::vector<EyeValues>{
-        {0, 0, {{0, 10}, {1, 9.1}, {2, 8}}},
-        {1, 0, {{0, 20}, {1, 17.9}, {2, 16}}},
-        {2, 0, {{0, 12}, {1, 9.2}, {2, 6}}},
-        {3, 0, {{0, 17}, {1, 11}, {2, 5}}}});
+    const MixedFit fit =
+        fit_mixed_model(std::vector<EyeValues>{{0, 0, {{0, 10}, {1, 9.1}, {2, 8}}},
+                                               {1, 0, {{0, 20}, {1, 17.9}, {2, 16}}},
+                                               {2, 0, {{0, 12}, {1, 9.2}, {2, 6}}},
+                                               {3, 0, {{0, 17}, {1, 11}, {2, 5}}}});
     const double se = std::sqrt(14.0 / 3) / 2;
     CHECK(fit.terms.eye == RandomTerm::none);
     CHECK_THAT(fit.slope.value, WithinAbs(-3, 1e-9));
@@ -71,9 +71,8 @@ TEST_CASE("10,000 eyes give back the variances that made them, in any unit") {
 }
 
 TEST_CASE("Too few patients, and values without noise, are refused") {
-    std::vector<EyeValues> eyes{{0, 0, {{0, 10}, {1, 9}, {2, 8}}},
-                                {1, 0, {{0, 5}, {1, 4.5}, {2, 4}}},
-                                {2, 0, {{0, 7}}}};
+    std::vector<EyeValues> eyes{
+        {0, 0, {{0, 10}, {1, 9}, {2, 8}}}, {1, 0, {{0, 5}, {1, 4.5}, {2, 4}}}, {2, 0, {{0, 7}}}};
     CHECK_THROWS_WITH(fit_mixed_model(eyes), ContainsSubstring("3 patients with two visits"));
     eyes[2].observations.push_back({1, 6});
     CHECK_THROWS_WITH(fit_mixed_model(eyes), ContainsSubstring("straight line"));

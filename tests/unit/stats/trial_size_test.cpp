@@ -84,7 +84,8 @@ TEST_CASE("Simulated trials of the planned size have the planned power") {
         GENERATE(TrialDesign::one_eye, TrialDesign::both_eyes, TrialDesign::fellow_eye);
     const auto [found, planned] = simulated_power(design, 100);
     CHECK_THAT(planned, WithinAbs(0.82, 0.02));
-    CHECK_THAT(found, WithinAbs(planned, 0.1));
+    // Three standard errors of so few trials.
+    CHECK_THAT(found, WithinAbs(planned, 0.12));
 }
 
 TEST_CASE("Many simulated trials have the planned power, and 5 % without an effect", "[.long]") {

@@ -150,7 +150,7 @@ TEST_CASE("The page's first choice of columns is what their names suggest") {
         read_pasted_cells("source,width,ez_area_mm2,ez_area_low_mm2\na.vol,768,2.5,2.4\n");
     CHECK(label_of(guess_columns(own).value) == "ez_area_mm2");
     CHECK_FALSE(guess_columns(own).like_value);
-    CHECK(label_of(guess_columns(own).name) == "source");
+    CHECK(label_of(guess_columns(own).names.at(0)) == "source");
 }
 
 TEST_CASE("Dice in percent is not dropped in silence") {

@@ -6,11 +6,13 @@
 
 #include "formats/disk_files.hpp"
 #include "study/agreement/analysis.hpp"
-#include "study/follow_up/rates.hpp"
+#include "study/follow_up/cohort_model.hpp"
+#include "study/follow_up/table_cohort.hpp"
 #include "support/real_data.hpp"
 
 using namespace ezmap;
 using Catch::Matchers::WithinAbs;
+using Catch::Matchers::WithinRel;
 using Names = std::vector<std::string>;
 
 namespace {
@@ -93,6 +95,26 @@ TEST_CASE("66 eyes lose EZ as SciPy says") {
     CHECK_THAT(first.fit.slope_per_year()->value, WithinAbs(-0.777805, six_digits));
     CHECK_THAT(first.fit.percent_per_year()->value, WithinAbs(-3.37731, 5e-6));
     CHECK_FALSE(first.fit.slope_per_year()->ci);
+}
+
+TEST_CASE("The 66 eyes' mixed model is that of lme4 and lmerTest, singular where theirs is") {
+    const Tables tables = real_table("xlrp_os_metrics.csv");
+    const auto columns =
+        find_columns(tables, Names{"patient", "eye", "followup_yr", "g1_ez_area_mm2"});
+    const Cohort cohort =
+        cohort_of_table(tables, {{columns[0], columns[1]}, columns[2], columns[3]});
+    const auto [transform, slope, se, degrees, criterion] =
+        GENERATE(table<Transform, double, double, double, double>(
+            {{Transform::none, -0.6379356, 0.1155198, 30.654, 1124.25128},
+             {Transform::sqrt, -0.1472412, 0.02121241, 31.102, -71.00345},
+             {Transform::log, -0.1707936, 0.02084318, 29.962, 143.03558}}));
+    const MixedFit fit = model_cohort(cohort, {transform}).fit;
+    CHECK_THAT(fit.slope.value, WithinRel(slope, 1e-5));
+    CHECK_THAT(fit.slope.se, WithinRel(se, 1e-4));
+    CHECK_THAT(fit.slope.degrees_of_freedom, WithinAbs(degrees, 0.01));
+    CHECK_THAT(fit.reml_criterion, WithinAbs(criterion, 1e-4));
+    CHECK(fit.eye_is_singular == (transform != Transform::log));
+    CHECK_FALSE(fit.patient_is_singular);
 }
 
 TEST_CASE("Bland and Altman's peak flow meters differ by their published bias") {

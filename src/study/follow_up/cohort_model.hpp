@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stats/mixed_model.hpp"
+#include "study/follow_up/rates.hpp"
+
+namespace ezmap {
+
+enum class Transform : std::uint8_t { none, sqrt, log };
+inline constexpr std::array<std::string_view, 3> transform_names{"none", "sqrt", "log"};
+
+double transformed(double value, Transform transform);
+
+struct ModelPlan {
+    Transform transform = Transform::none;
+    bool by_group = false;
+    /// The group that the others are compared with. Unless given, one called "control" or the like,
+    /// or else the first by name.
+    std::string control;
+
+    friend bool operator==(const ModelPlan&, const ModelPlan&) = default;
+};
+
+/// A cohort's mixed model, with all that went into it.
+struct CohortModel {
+    struct Group {
+        std::string name;
+        int eyes = 0;
+        int patients = 0;
+    };
+
+    SeriesKind kind;
+    Transform transform = Transform::none;
+    /// Dates have no zero of their own, so they count from each patient's first visit.
+    bool from_first_visit = false;
+    std::vector<EyeValues> eyes;      ///< Not transformed. Patients are numbered from 0 up.
+    std::vector<std::size_t> places;  ///< Of each of those, among the cohort's.
+    std::vector<Group> groups;        ///< The control first. None unless by group.
+    int patients = 0;
+    int scans = 0;
+    int patients_with_two_eyes = 0;
+    int patients_in_two_groups = 0;
+    MixedFit fit;
+    std::vector<std::string> notes;
+
+    /// As in "square root of EZ area", and "mm".
+    [[nodiscard]] std::string quantity() const;
+    [[nodiscard]] std::string unit() const;
+};
+
+/// From the scans of each eye's own fit, and from eyes with a single visit too. Throws InputError.
+CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan);
+
+}  // namespace ezmap
