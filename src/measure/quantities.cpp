@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "measure/ez/interval.hpp"
 #include "measure/ez/measured_ez.hpp"
 #include "measure/retina/sectors.hpp"
 
@@ -47,21 +48,93 @@ std::optional<double> os_volume_mm3(const MeasuredEz& from) {
     return *area_mm2 * *thickness_um / 1000;
 }
 
-// A new quantity is a function above and a row here. Raise the version of the rules with it, so
-// that the results stored in study files are worked out again.
+std::optional<Bounds> os_volume_interval_mm3(const MeasuredEz& from) {
+    const Measurements& measured = from.measured;
+    if (!value_of("os_volume_mm3", measured) || !measured.ez_area_low_mm2) return std::nullopt;
+    return volume_mm3(from.grading, *measured.ez_area_mm2,
+                      {*measured.ez_area_low_mm2, measured.ez_area_high_mm2},
+                      value_of("os_thickness_um", measured));
+}
+
+std::optional<double> os_volume_low_mm3(const MeasuredEz& from) {
+    const std::optional<Bounds> interval = os_volume_interval_mm3(from);
+    return interval ? std::optional(interval->low) : std::nullopt;
+}
+
+std::optional<double> os_volume_high_mm3(const MeasuredEz& from) {
+    return os_volume_interval_mm3(from).value_or(Bounds{}).high;
+}
+
+constexpr Quantity bound(std::string_view of, Quantity quantity) {
+    quantity.role = Role::bound;
+    quantity.bound_of = of;
+    return quantity;
+}
+
+// A new quantity is a function above and a row here. The lower end of an interval comes just before
+// its upper end.
 constexpr auto quantities = std::to_array<Quantity>({
     {"ez_area_mm2", "EZ area", "mm²", 2, Role::headline, &M::ez_area_mm2},
-    {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, Role::bound, &M::ez_area_low_mm2},
-    {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, Role::bound, &M::ez_area_high_mm2},
+    bound("ez_area_mm2",
+          {"ez_area_low_mm2", "EZ area, lower bound", "mm²", 2, {}, &M::ez_area_low_mm2}),
+    bound("ez_area_mm2",
+          {"ez_area_high_mm2", "EZ area, upper bound", "mm²", 2, {}, &M::ez_area_high_mm2}),
     {"ez_area_sd_mm2", "SD between models", "mm²", 2, Role::detail, &M::ez_area_sd_mm2},
     {"ez_area_excluded_mm2", "Excluded by clean-up", "mm²", 2, Role::aside,
      &M::ez_area_excluded_mm2},
     {"ungradable_area_mm2", "Ungradable", "mm²", 2, Role::aside, &M::ungradable_area_mm2},
     {"ez_max_width_um", "Maximum width", "µm", 0, Role::headline, &M::ez_max_width_um},
+    bound("ez_max_width_um", {"ez_max_width_low_um",
+                              "Maximum width, lower bound",
+                              "µm",
+                              0,
+                              {},
+                              &M::ez_max_width_low_um}),
+    bound("ez_max_width_um", {"ez_max_width_high_um",
+                              "Maximum width, upper bound",
+                              "µm",
+                              0,
+                              {},
+                              &M::ez_max_width_high_um}),
     {"ez_horizontal_um", "Horizontal width", "µm", 0, Role::measure, &M::ez_horizontal_um},
+    bound("ez_horizontal_um", {"ez_horizontal_low_um",
+                               "Horizontal width, lower bound",
+                               "µm",
+                               0,
+                               {},
+                               &M::ez_horizontal_low_um}),
+    bound("ez_horizontal_um", {"ez_horizontal_high_um",
+                               "Horizontal width, upper bound",
+                               "µm",
+                               0,
+                               {},
+                               &M::ez_horizontal_high_um}),
     {"ez_vertical_um", "Vertical width", "µm", 0, Role::measure, &M::ez_vertical_um},
+    bound(
+        "ez_vertical_um",
+        {"ez_vertical_low_um", "Vertical width, lower bound", "µm", 0, {}, &M::ez_vertical_low_um}),
+    bound("ez_vertical_um", {"ez_vertical_high_um",
+                             "Vertical width, upper bound",
+                             "µm",
+                             0,
+                             {},
+                             &M::ez_vertical_high_um}),
     {"os_thickness_um", "Outer-segment thickness", "µm", 1, Role::headline, {}, os_thickness_um},
     {"os_volume_mm3", "Outer-segment volume", "mm³", 3, Role::headline, {}, os_volume_mm3, true},
+    bound("os_volume_mm3", {"os_volume_low_mm3",
+                            "Outer-segment volume, lower bound",
+                            "mm³",
+                            3,
+                            {},
+                            {},
+                            os_volume_low_mm3}),
+    bound("os_volume_mm3", {"os_volume_high_mm3",
+                            "Outer-segment volume, upper bound",
+                            "mm³",
+                            3,
+                            {},
+                            {},
+                            os_volume_high_mm3}),
 });
 
 using S = SectorValues;
@@ -148,11 +221,19 @@ std::string value_text(const Quantity& quantity, const Measurements& measurement
                        quantity.unit);
 }
 
-std::string area_interval_text(const Measurements& measurements) {
-    if (!measurements.ez_area_low_mm2) return "";
-    const std::string low = number_text(*measurements.ez_area_low_mm2, 2);
-    if (!measurements.ez_area_high_mm2) return fmt::format("at least {} mm²", low);
-    return fmt::format("{}–{} mm²", low, number_text(*measurements.ez_area_high_mm2, 2));
+std::optional<Bounds> interval_of(const Quantity& quantity, const Measurements& measurements) {
+    const auto low = std::ranges::find(quantities, quantity.key, &Quantity::bound_of);
+    if (low == quantities.end() || !low->of(measurements)) return std::nullopt;
+    return Bounds{*low->of(measurements), std::next(low)->of(measurements)};
+}
+
+std::string interval_text(const Quantity& quantity, const Measurements& measurements) {
+    const std::optional<Bounds> interval = interval_of(quantity, measurements);
+    if (!interval) return "";
+    const std::string low = number_text(interval->low, quantity.decimals);
+    if (!interval->high) return fmt::format("at least {} {}", low, quantity.unit);
+    return fmt::format("{}–{} {}", low, number_text(*interval->high, quantity.decimals),
+                       quantity.unit);
 }
 
 std::string visit_text(const ScanInfo& info) {
@@ -214,9 +295,9 @@ std::vector<ResultLine> result_lines(const Measurements& measurements) {
         if (!quantity.of(measurements) || quantity.role == Role::bound ||
             quantity.role == Role::aside)
             continue;
-        const bool has_interval =
-            quantity.field == &M::ez_area_mm2 && measurements.ez_area_high_mm2;
-        add(quantity, has_interval ? fmt::format(" ({})", area_interval_text(measurements)) : "");
+        const std::optional<Bounds> interval = interval_of(quantity, measurements);
+        const bool closed = interval && interval->high;
+        add(quantity, closed ? fmt::format(" ({})", interval_text(quantity, measurements)) : "");
     }
     for (const Quantity& quantity : quantities) {
         if (quantity.role == Role::aside && quantity.of(measurements) > 0) add(quantity, "");

@@ -21,7 +21,7 @@ struct Quantity {
         headline,  ///< A measure that a list of scans shows.
         measure,   ///< It can be compared between gradings.
         detail,
-        bound,  ///< An end of the area's interval, which is shown with the area.
+        bound,  ///< An end of an interval.
         aside,  ///< Worth showing only where it is not zero.
     };
 
@@ -35,6 +35,8 @@ struct Quantity {
     std::optional<double> (*compute)(const MeasuredEz&) = nullptr;
     /// For a computed one: it is a lower bound whenever the area is.
     bool grows_with_area = false;
+    /// For an end of an interval, the key of the quantity that it is shown with.
+    std::string_view bound_of;
 
     [[nodiscard]] bool is_measure() const { return role <= Role::measure; }
     [[nodiscard]] std::optional<double> of(const Measurements& measurements) const;
@@ -75,8 +77,10 @@ const Quantity* find_quantity(std::string_view key);
 /// As in "24.63 mm²" or "≥ 51.20 mm²"; "–" if it is unknown.
 std::string value_text(const Quantity& quantity, const Measurements& measurements);
 
+std::optional<Bounds> interval_of(const Quantity& quantity, const Measurements& measurements);
+
 /// As in "23.90–25.41 mm²" or "at least 50.11 mm²"; empty without an interval.
-std::string area_interval_text(const Measurements& measurements);
+std::string interval_text(const Quantity& quantity, const Measurements& measurements);
 
 /// As in "Left eye (OS), 2009-07-20".
 std::string visit_text(const ScanInfo& info);
@@ -97,10 +101,10 @@ std::string model_text(const GradingOrigin& origin);
 struct ResultLine {
     std::string_view key;
     std::string_view label;
-    std::string text;  ///< The area's includes its interval.
+    std::string text;  ///< With its interval, if that has both ends.
 };
 
-/// The known results, without the interval's own keys and without an excluded or ungradable area
+/// The known results, without the intervals' own keys and without an excluded or ungradable area
 /// of zero.
 std::vector<ResultLine> result_lines(const Measurements& measurements);
 

@@ -19,7 +19,9 @@ Workspace::Workspace(Host& its_host)
 
 const StudyScan& Workspace::visible_scan() const {
     const StudyScan* found = visible().find(selected);
-    if (!found) throw InputError(masked() ? "Leave the worklist or the practice first." : "Open a scan first.");
+    if (!found)
+        throw InputError(masked() ? "Leave the worklist or the practice first."
+                                  : "Open a scan first.");
     return *found;
 }
 
@@ -122,20 +124,21 @@ void Workspace::notify_of_disputes() {
 }
 
 void Workspace::refuse(const std::string& text) {
-std::erase_if(notices, [&](const Notice& each) { return each.source.empty() && each.text == text; });
-notices.insert(notices.begin(), {.error = true, .text = text});
+    std::erase_if(notices,
+                  [&](const Notice& each) { return each.source.empty() && each.text == text; });
+    notices.insert(notices.begin(), {.error = true, .text = text});
 }
 
 bool Workspace::attempt(const std::function<void()>& act) {
-try {
-act();
-return true;
-} catch (const InputError& error) {
-refuse(error.what());
-} catch (const std::bad_alloc&) {
-refuse("That needs more memory than this browser allows.");
-}
-return false;
+    try {
+        act();
+        return true;
+    } catch (const InputError& error) {
+        refuse(error.what());
+    } catch (const std::bad_alloc&) {
+        refuse("That needs more memory than this browser allows.");
+    }
+    return false;
 }
 
 void Workspace::read_whole(const FileRef& file, double most_bytes, Host::Read read) {
@@ -151,6 +154,7 @@ void Workspace::take_queue_events() {
     ScanId to_select{};
     bool has_macular = false;
     bool merged = false;
+    bool has_selected = false;
     for (QueueEvent& event : events) {
         const StudyScan* subject = study.find(event.scan);
         switch (event.kind) {
@@ -161,6 +165,7 @@ void Workspace::take_queue_events() {
                 // The first macular scan, or else the last of any kind.
                 if (!has_macular) to_select = event.scan;
                 has_macular |= subject->info.macular;
+                has_selected |= event.scan == selected;
                 break;
             case QueueEvent::Kind::analysed:
                 batch_succeeded = true;
@@ -186,7 +191,7 @@ void Workspace::take_queue_events() {
     }
     if (!events.empty()) ++arrivals;
     if (merged) notify_of_disputes();
-    if (!masked()) select(to_select);
+    if (!masked() && !has_selected) select(to_select);
     if (!scan() && !study.scans().empty()) select(study.scans().front().id);
 }
 
