@@ -4,6 +4,7 @@
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/non_central_t.hpp>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <map>
@@ -43,6 +44,10 @@ double t_power(double effect_in_se, double degrees_of_freedom) {
     const boost::math::non_central_t_distribution<double, Policy> shifted(
         degrees_of_freedom, std::min(effect_in_se, certain_in_se));
     return cdf(complement(shifted, t_critical(degrees_of_freedom)));
+}
+
+double normal_quantile(double probability) {
+    return quantile(boost::math::normal_distribution<double, Policy>(), probability);
 }
 
 double chi_squared_quantile(double probability, double degrees_of_freedom) {

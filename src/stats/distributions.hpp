@@ -11,6 +11,9 @@ double t_probability(double t, double degrees_of_freedom);
 /// How often a two-sided t-test at 5 % finds an effect of so many standard errors.
 double t_power(double effect_in_se, double degrees_of_freedom);
 
+/// The value that a standard normal variable stays below with this probability.
+double normal_quantile(double probability);
+
 /// The value that χ² stays below with this probability.
 double chi_squared_quantile(double probability, double degrees_of_freedom);
 

@@ -25,6 +25,7 @@ enum class HiddenRows : std::uint8_t { leave_out, include };
 struct RowChoice {
     std::string column;
     std::optional<std::string> value;  ///< With none, they all count together.
+    std::vector<std::string> values;   ///< To choose from, if it was asked.
 };
 
 /// The user's answers, for what a table leaves open.
@@ -44,9 +45,7 @@ public:
     TableQuestion(Topic about, const std::string& question) : InputError(question), topic(about) {}
 
     Topic topic;
-    /// For `rows`: what to choose from.
-    std::string column;
-    std::vector<std::string> values;
+    RowChoice rows;  ///< For that topic: the choice that is to be made.
 };
 
 struct CellValue {

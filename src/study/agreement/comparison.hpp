@@ -36,6 +36,7 @@ struct Comparison {
     std::vector<ComparedMethod> methods;
     std::vector<std::string> notes;
     std::string reading;  ///< How a table was read.
+    bool takes_lower_bounds = false;
 
     [[nodiscard]] bool is_area() const { return unit == "mm²"; }
 };

@@ -105,6 +105,7 @@ Comparison compare_graders(const Tables& tables, const GradersToCompare& columns
         }
         comparison.methods.push_back(std::move(method));
     }
+    comparison.takes_lower_bounds = options.include_lower_bounds;
     return comparison;
 }
 

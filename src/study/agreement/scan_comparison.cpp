@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "measure/ez/overlap.hpp"
+#include "measure/retina/maps.hpp"
 
 namespace ezmap {
 namespace {
@@ -122,6 +124,46 @@ bool prepare_comparison(const Study& study, ScanId scan, const GradingsToCompare
     return ready;
 }
 
+std::optional<ScanPoint> greatest_difference(const Study& study, ScanId scan, GradingId a,
+                                             GradingId b, std::string_view quantity_key) {
+    const bool by_thickness = quantity_key.starts_with("os_") && study.fetch_content(scan, a) &&
+                              study.fetch_content(scan, b);
+    const auto amounts_of = [&](GradingId id) {
+        const EzMap& map = study.measurements(scan, id).map;
+        ValueMap amounts =
+            by_thickness ? os_thickness_map(study.scan(scan).info, study.content(scan, id), map)
+                         : ValueMap(map.bscans, map.width);
+        for (std::size_t i = 0; i < map.values.size(); ++i) {
+            if (!by_thickness || std::isnan(amounts.values[i]))
+                amounts.values[i] = !by_thickness && map.values[i] == EzState::present;
+        }
+        return amounts;
+    };
+    const ValueMap of_a = amounts_of(a);
+    const ValueMap of_b = amounts_of(b);
+    std::optional<ScanPoint> place;
+    double greatest = 0;
+    for (int bscan = 0; bscan < of_a.bscans; ++bscan) {
+        double sum = 0;
+        // The stretch of differing A-scans so far, and the heaviest one.
+        Moments stretch;
+        Moments heaviest;
+        for (int column = 0; column < of_a.width; ++column) {
+            const double difference = std::abs(of_a.row(bscan)[column] - of_b.row(bscan)[column]);
+            sum += difference;
+            if (difference > 0) {
+                stretch.add(column + 0.5, difference);
+            } else {
+                stretch = {};
+            }
+            if (stretch.n * stretch.mean_y > heaviest.n * heaviest.mean_y) heaviest = stretch;
+        }
+        if (sum > greatest) place = ScanPoint{.bscan = 1.0 * bscan, .column = heaviest.mean_x};
+        greatest = std::max(greatest, sum);
+    }
+    return place;
+}
+
 Comparison compare_gradings(const Study& study, const GradingsToCompare& choice) {
     const Quantity& quantity = *find_quantity(choice.quantity_key);
     Comparison comparison{std::string(quantity.label), std::string(quantity.unit),
@@ -152,6 +194,7 @@ Comparison compare_gradings(const Study& study, const GradingsToCompare& choice)
         }
         comparison.methods.push_back(std::move(method));
     }
+    comparison.takes_lower_bounds = choice.include_lower_bounds;
     add_notes(comparison, study, choice);
     return comparison;
 }

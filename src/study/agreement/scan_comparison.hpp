@@ -29,6 +29,12 @@ GradingsToCompare planned_gradings(const Study& study);
 /// Measures what `compare_gradings` needs of one scan. False while that is still being fetched.
 bool prepare_comparison(const Study& study, ScanId scan, const GradingsToCompare& choice);
 
+/// On the B-scan where two gradings differ most, at the middle of the greatest difference: in the
+/// outer segments' thickness for a quantity of those, and otherwise in where there is EZ. Empty
+/// where they agree.
+std::optional<ScanPoint> greatest_difference(const Study& study, ScanId scan, GradingId a,
+                                             GradingId b, std::string_view quantity_key);
+
 /// Each item's key is its scan's id.
 Comparison compare_gradings(const Study& study, const GradingsToCompare& choice);
 

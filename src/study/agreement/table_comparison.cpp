@@ -181,6 +181,7 @@ Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns
         }
         comparison.methods.push_back(std::move(method));
     }
+    comparison.takes_lower_bounds = options.include_lower_bounds;
     return comparison;
 }
 

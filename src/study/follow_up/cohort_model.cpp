@@ -27,19 +27,15 @@ bool names_control(const std::string& name) {
 
 /// The control first.
 std::vector<std::string> group_names(const Cohort& cohort, const std::string& control) {
-    std::vector<std::string> names;
-    for (const EyeSeries& eye : cohort.eyes) {
-        if (eye.groups.size() > 1) {
-            throw InputError(fmt::format("{} is in the groups {} and {}. An eye must stay in one.",
-                                         eye.name, eye.groups[0], eye.groups[1]));
-        }
-        if (eye.groups.empty() || eye.observations.empty() ||
-            find_name(names, eye.groups[0]) != names.end())
-            continue;
-        names.push_back(eye.groups[0]);
-        if (std::ssize(names) > most_groups)
-            throw InputError(fmt::format("At most {} groups can be compared.", most_groups));
+    const auto in_two = std::ranges::find_if(
+        cohort.eyes, [](const EyeSeries& eye) { return eye.groups.size() > 1; });
+    if (in_two != cohort.eyes.end()) {
+        throw InputError(fmt::format("{} is in the groups {} and {}. An eye must stay in one.",
+                                     in_two->name, in_two->groups[0], in_two->groups[1]));
     }
+    std::vector<std::string> names = groups_of(cohort);
+    if (std::ssize(names) > most_groups)
+        throw InputError(fmt::format("At most {} groups can be compared.", most_groups));
     if (names.size() < 2) {
         throw InputError(
             names.empty()
@@ -48,7 +44,6 @@ std::vector<std::string> group_names(const Cohort& cohort, const std::string& co
                       "Every eye with a group is in {}, so there is none to compare it with.",
                       names[0]));
     }
-    std::ranges::sort(names, natural_less);
     if (!control.empty() && find_name(names, control) == names.end()) {
         throw InputError(fmt::format("No group is called \"{}\". They are {}.", control,
                                      fmt::join(names, ", ")));
@@ -59,39 +54,40 @@ std::vector<std::string> group_names(const Cohort& cohort, const std::string& co
     return names;
 }
 
+double transformed(double value, Transform transform) {
+    if (transform == Transform::none) return value;
+    return transform == Transform::sqrt ? std::sqrt(value) : std::log(value);
+}
+
 void gather_eyes(CohortModel& model, const Cohort& cohort, const std::vector<std::string>& groups) {
-    std::map<int, int> numbers;
+    CohortValues all = values_of(cohort);
+    model.from_first_visit = all.from_first_visit;
     std::size_t without_group = 0;
     std::size_t zeros = 0;
     for (std::size_t place = 0; place < cohort.eyes.size(); ++place) {
         const EyeSeries& eye = cohort.eyes[place];
-        if (eye.observations.empty()) continue;
+        EyeValues& values = all.eyes[place];
         if (!groups.empty() && eye.groups.empty()) {
-            ++without_group;
+            without_group += !values.observations.empty();
             continue;
-        }
-        EyeValues values{.observations = eye.observations};
-        std::ranges::stable_sort(values.observations, {}, &Observation::years);
-        values.observations.resize(eye.fit.scans);
-        if (model.transform != Transform::none &&
-            std::ranges::min(values.observations, {}, &Observation::value).value < 0) {
-            throw InputError(
-                fmt::format("{} has a value below zero, which has no {}.", eye.name,
-                            model.transform == Transform::log ? "logarithm" : "square root"));
         }
         if (model.transform == Transform::log)
             zeros += std::erase_if(values.observations,
                                    [](Observation scan) { return scan.value == 0; });
         if (values.observations.empty()) continue;
-        const int key = eye.patient.value_or(-1 - static_cast<int>(place));
-        values.patient = numbers.try_emplace(key, numbers.size()).first->second;
+        for (Observation& scan : values.observations) {
+            scan.value = transformed(scan.value, model.transform);
+            if (!std::isnan(scan.value)) continue;
+            throw InputError(
+                fmt::format("{} has a value below zero, which has no {}.", eye.name,
+                            model.transform == Transform::log ? "logarithm" : "square root"));
+        }
         if (!groups.empty())
             values.group = static_cast<int>(find_name(groups, eye.groups[0]) - groups.begin());
         model.scans += static_cast<int>(values.observations.size());
         model.eyes.push_back(std::move(values));
         model.places.push_back(place);
     }
-    model.patients = static_cast<int>(numbers.size());
     if (without_group > 0)
         model.notes.push_back(fmt::format("The mixed model leaves out {} without a group.",
                                           counted(without_group, "eye")));
@@ -103,37 +99,25 @@ void gather_eyes(CohortModel& model, const Cohort& cohort, const std::vector<std
     }
 }
 
-void count_from_first_visits(CohortModel& model) {
-    constexpr double first_calendar_year = 1900;
-    std::vector<double> first(model.patients, HUGE_VAL);
-    for (const EyeValues& eye : model.eyes)
-        first[eye.patient] = std::min(first[eye.patient], eye.observations.front().years);
-    model.from_first_visit = model.kind.dated || std::ranges::all_of(first, [](double years) {
-                                 return years > first_calendar_year;
-                             });
-    if (!model.from_first_visit) return;
-    for (EyeValues& eye : model.eyes) {
-        for (Observation& scan : eye.observations) scan.years -= first[eye.patient];
-    }
-}
-
 void count_patients(CohortModel& model, const std::vector<std::string>& groups) {
-    std::vector<std::multiset<int>> groups_of(model.patients);
-    std::vector<int> followed_eyes(model.patients);
+    std::map<int, std::multiset<int>> by_patient;
+    std::map<int, int> followed_eyes;
     std::set<int> followed_groups;
     for (const EyeValues& eye : model.eyes) {
-        groups_of[eye.patient].insert(eye.group);
+        by_patient[eye.patient].insert(eye.group);
         if (eye.observations.front().years == eye.observations.back().years) continue;
         model.patients_with_two_eyes += ++followed_eyes[eye.patient] == 2;
         followed_groups.insert(eye.group);
     }
-    for (const auto& own : groups_of) model.patients_in_two_groups += *own.begin() != *own.rbegin();
+    model.patients = static_cast<int>(by_patient.size());
+    for (const auto& [patient, own] : by_patient)
+        model.patients_in_two_groups += *own.begin() != *own.rbegin();
     for (int group = 0; group < std::ssize(groups); ++group) {
         if (!followed_groups.contains(group))
             throw InputError(
                 fmt::format("No eye of {} has two visits, so it has no rate.", groups[group]));
         CohortModel::Group& counts = model.groups.emplace_back(groups[group]);
-        for (const auto& own : groups_of) {
+        for (const auto& [patient, own] : by_patient) {
             counts.eyes += static_cast<int>(own.count(group));
             counts.patients += own.contains(group);
         }
@@ -165,21 +149,58 @@ void add_notes(CohortModel& model) {
 
 }  // namespace
 
-double transformed(double value, Transform transform) {
-    if (transform == Transform::none) return value;
-    return transform == Transform::sqrt ? std::sqrt(value) : std::log(value);
+std::vector<std::string> groups_of(const Cohort& cohort) {
+    std::vector<std::string> names;
+    for (const EyeSeries& eye : cohort.eyes) {
+        for (const std::string& name : eye.groups) {
+            if (!eye.observations.empty() && std::ssize(names) <= most_groups &&
+                find_name(names, name) == names.end())
+                names.push_back(name);
+        }
+    }
+    std::ranges::sort(names, natural_less);
+    return names;
+}
+
+CohortValues values_of(const Cohort& cohort) {
+    constexpr double first_calendar_year = 1900;
+    CohortValues all;
+    std::map<int, int> numbers;
+    std::vector<double> first_years;
+    for (const EyeSeries& eye : cohort.eyes) {
+        const int key = eye.patient.value_or(-1 - static_cast<int>(all.eyes.size()));
+        const int patient = numbers.try_emplace(key, numbers.size()).first->second;
+        auto& scans = all.eyes.emplace_back(patient, 0, eye.observations).observations;
+        std::ranges::stable_sort(scans, {}, &Observation::years);
+        scans.resize(eye.fit.scans);
+        first_years.resize(numbers.size(), HUGE_VAL);
+        if (!scans.empty())
+            first_years[patient] = std::min(first_years[patient], scans.front().years);
+    }
+    all.from_first_visit = cohort.kind.dated || std::ranges::all_of(first_years, [](double years) {
+                               return years > first_calendar_year;
+                           });
+    if (!all.from_first_visit) return all;
+    for (EyeValues& eye : all.eyes) {
+        for (Observation& scan : eye.observations) scan.years -= first_years[eye.patient];
+    }
+    return all;
+}
+
+std::optional<Estimate> CohortModel::percent_of(const Effect& slope) const {
+    if (transform != Transform::log) return std::nullopt;
+    return slope.estimate().transformed([](double b) { return 100 * std::expm1(b); });
 }
 
 std::string CohortModel::quantity() const {
     if (transform == Transform::none) return kind.quantity;
-    return (transform == Transform::sqrt ? "square root of " : "natural logarithm of ") +
-           kind.quantity;
+    return (transform == Transform::sqrt ? "Square root of " : "Logarithm of ") + kind.quantity;
 }
 
 std::string CohortModel::unit() const {
     if (transform == Transform::none || kind.unit.empty()) return kind.unit;
     if (transform == Transform::log) return "ln " + kind.unit;
-    return kind.unit.ends_with("²") ? kind.unit.substr(0, kind.unit.rfind("²")) : "√" + kind.unit;
+    return kind.unit.ends_with("²") ? kind.unit.substr(0, kind.unit.rfind("²")) : kind.unit + "^½";
 }
 
 CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan) {
@@ -187,14 +208,8 @@ CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan) {
     const auto groups =
         plan.by_group ? group_names(cohort, plan.control) : std::vector<std::string>();
     gather_eyes(model, cohort, groups);
-    count_from_first_visits(model);
     count_patients(model, groups);
-    std::vector<EyeValues> on_scale = model.eyes;
-    for (EyeValues& eye : on_scale) {
-        for (Observation& scan : eye.observations)
-            scan.value = transformed(scan.value, plan.transform);
-    }
-    model.fit = fit_mixed_model(on_scale);
+    model.fit = fit_mixed_model(model.eyes);
     add_notes(model);
     return model;
 }

@@ -13,7 +13,18 @@ namespace ezmap {
 enum class Transform : std::uint8_t { none, sqrt, log };
 inline constexpr std::array<std::string_view, 3> transform_names{"none", "sqrt", "log"};
 
-double transformed(double value, Transform transform);
+inline std::string_view name_of(Transform transform) {
+    return transform_names.at(static_cast<std::size_t>(transform));
+}
+
+/// The scans of each eye's own fit, in order of time.
+struct CohortValues {
+    std::vector<EyeValues> eyes;  ///< One for each of the cohort's. Patients count from 0 up.
+    /// Dates have no zero of their own, so they count from each patient's first visit.
+    bool from_first_visit = false;
+};
+
+CohortValues values_of(const Cohort& cohort);
 
 struct ModelPlan {
     Transform transform = Transform::none;
@@ -35,9 +46,8 @@ struct CohortModel {
 
     SeriesKind kind;
     Transform transform = Transform::none;
-    /// Dates have no zero of their own, so they count from each patient's first visit.
     bool from_first_visit = false;
-    std::vector<EyeValues> eyes;      ///< Not transformed. Patients are numbered from 0 up.
+    std::vector<EyeValues> eyes;      ///< Transformed.
     std::vector<std::size_t> places;  ///< Of each of those, among the cohort's.
     std::vector<Group> groups;        ///< The control first. None unless by group.
     int patients = 0;
@@ -47,10 +57,15 @@ struct CohortModel {
     MixedFit fit;
     std::vector<std::string> notes;
 
-    /// As in "square root of EZ area", and "mm".
+    /// A year. Empty unless the scale is the logarithm.
+    [[nodiscard]] std::optional<Estimate> percent_of(const Effect& slope) const;
+    /// As in "Square root of EZ area", and "mm".
     [[nodiscard]] std::string quantity() const;
     [[nodiscard]] std::string unit() const;
 };
+
+/// In order of name. It stops at one more than `most_groups`.
+std::vector<std::string> groups_of(const Cohort& cohort);
 
 /// From the scans of each eye's own fit, and from eyes with a single visit too. Throws InputError.
 CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan);

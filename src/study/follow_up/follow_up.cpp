@@ -148,6 +148,7 @@ void compare_like_with_like(FollowUp& result, const Study& study) {
             *measurements_of(study, visit).ez_area_mm2 * std::pow(visit.placement->scale, 2) * part;
         result.series.observations.push_back(
             {years_since_1970(*visit.date), *visit.compared_area_mm2});
+        result.series.has_lower_bounds |= measurements_of(study, visit).has(Flag::ez_reaches_edge);
         std::vector<std::string>& gradings = result.series.gradings;
         if (std::ranges::count(gradings, visit.grading) == 0) gradings.push_back(visit.grading);
     }

@@ -17,6 +17,7 @@ struct EyeSeries {
     Progression fit;
     std::vector<std::string> gradings;  ///< The names of those in the rate; none for a table.
     std::vector<std::string> groups;    ///< The arms that its visits name: one, if all is well.
+    bool has_lower_bounds = false;
 
     /// Unless it is empty, or known in any letter case.
     void add_group(const std::string& group);
@@ -38,7 +39,8 @@ struct Cohort {
     LeftOut left_out;
     std::vector<std::string> notes;
     std::vector<std::string> footnotes;
-    std::string reading;  ///< How a table was read.
+    std::vector<std::string> choices;  ///< Which values the user had count, in sentences.
+    std::string reading;               ///< How a table was read.
 
     /// Over the eyes that have each. Intervals allow for two eyes being one patient's.
     int eyes_with_slope = 0;

@@ -100,8 +100,7 @@ void require_one_series_per_eye(const Tables& tables, const ColumnsOverTime& col
             continue;
         const bool is_id =
             names_eyes(column) || (column == patient && has_recurring_values(column));
-        const bool is_open =
-            std::ranges::count(chosen.settled, column) == 0 && column != columns.group;
+        const bool is_open = std::ranges::count(chosen.settled, column) == 0;
         if (!is_id && !(is_open && (names_graders(column) || splits_visits(column, entries))))
             continue;
         const RowGroups values = group_rows({&column, 1});
@@ -118,8 +117,7 @@ void require_one_series_per_eye(const Tables& tables, const ColumnsOverTime& col
             TableQuestion::Topic::rows,
             fmt::format("The rows of {} differ in their {}, which is {}.", eyes.names[change->eye],
                         each.label, fmt::join(values.names, " or ")));
-        question.column = label;
-        question.values = values.names;
+        question.rows = {label, std::nullopt, values.names};
         throw std::move(question);
     }
 }
@@ -180,7 +178,8 @@ Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
     Cohort cohort{
         .kind = {title_of(tables, columns.value), values.unit, times.unit == "dates", noise},
         .left_out = rows_without_data(table),
-        .notes = chosen.sentences};
+        .notes = chosen.sentences,
+        .choices = chosen.sentences};
     for (const std::string& name : eyes.names) cohort.eyes.push_back({name});
     std::vector<Entry> entries;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -201,6 +200,7 @@ Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
         } else {
             eye.patient = patients.group_of_row[row];
             eye.observations.push_back({times.cells[row].value, values.cells[row].value});
+            eye.has_lower_bounds |= values.cells[row].state == CellValue::State::lower_bound;
             entries.push_back({row, *eyes.group_of_row[row], times.cells[row].value});
         }
     }

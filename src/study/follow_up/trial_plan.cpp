@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/common/text.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -37,6 +38,33 @@ std::vector<std::string> notes_on(const PlannedMeasure& measure) {
     return notes;
 }
 
+PlannedMeasure plan_measure(CohortModel model, const TrialPlan& plan,
+                            const TrialSchedule& schedule) {
+    if (!model.fit.terms.has_every_slope()) {
+        throw InputError(
+            "Planning needs eyes with three scans, which tell the scatter of their slopes from "
+            "noise.");
+    }
+    PlannedMeasure measure{.model = std::move(model)};
+    for (const TrialDesign design : trial_designs) {
+        if (design != TrialDesign::one_eye && measure.model.patients_with_two_eyes < fewest_pairs)
+            continue;
+        const TrialSize size(measure.model.fit.variances, design, schedule);
+        const auto patients_for = [&](double slowing_percent) {
+            return size.patients(measure.untreated().value * slowing_percent / 100,
+                                 plan.power_percent / 100);
+        };
+        PlannedDesign& planned =
+            measure.designs.emplace_back(design, patients_for(plan.slowing_percent));
+        for (int slowing_percent = 10; slowing_percent <= 100; slowing_percent += 5) {
+            if (const auto patients = patients_for(slowing_percent))
+                planned.patients_by_slowing.emplace_back(slowing_percent, *patients);
+        }
+    }
+    measure.notes = notes_on(measure);
+    return measure;
+}
+
 }  // namespace
 
 TrialSchedule TrialPlan::schedule() const {
@@ -58,31 +86,37 @@ TrialSchedule TrialPlan::schedule() const {
     return {std::move(months), drop_out_percent / 100};
 }
 
-PlannedMeasure plan_trial(CohortModel model, const TrialPlan& plan) {
-    const TrialSchedule schedule = plan.schedule();
-    if (!model.fit.terms.has_every_slope()) {
-        throw InputError(
-            "Planning needs eyes with three scans, which tell the scatter of their slopes from "
-            "noise.");
+std::vector<double> parse_visit_months(std::string_view text) {
+    std::vector<double> months;
+    for (const std::string_view word : split(text, ",; ")) {
+        const auto month = parse_number(word);
+        if (!month) throw InputError("Give the visits' months as numbers, as in 0, 3, 12, 24.");
+        months.push_back(*month);
     }
-    PlannedMeasure measure{std::move(model)};
-    for (const TrialDesign design : trial_designs) {
-        if (design != TrialDesign::one_eye && measure.model.patients_with_two_eyes < fewest_pairs)
-            continue;
-        const TrialSize size(measure.model.fit.variances, design, schedule);
-        const auto patients_for = [&](double slowing_percent) {
-            return size.patients(measure.untreated().value * slowing_percent / 100,
-                                 plan.power_percent / 100);
-        };
-        PlannedDesign& planned =
-            measure.designs.emplace_back(design, patients_for(plan.slowing_percent));
-        for (int slowing_percent = 10; slowing_percent <= 100; slowing_percent += 5) {
-            if (const auto patients = patients_for(slowing_percent))
-                planned.patients_by_slowing.emplace_back(slowing_percent, *patients);
+    return months;
+}
+
+std::string_view name_of(TrialDesign design) {
+    constexpr std::array names{"one_eye", "both_eyes", "fellow_eye"};
+    return names.at(static_cast<std::size_t>(design));
+}
+
+PlannedTrial plan_trial(std::vector<Cohort> cohorts, std::span<const ModelPlan> models,
+                        const TrialPlan& plan) {
+    const TrialSchedule schedule = plan.schedule();
+    PlannedTrial trial{plan, std::move(cohorts)};
+    for (std::size_t cohort = 0; cohort < trial.cohorts.size(); ++cohort) {
+        for (const ModelPlan& model : models) {
+            try {
+                trial.measures.push_back(
+                    plan_measure(model_cohort(trial.cohorts[cohort], model), plan, schedule));
+            } catch (const InputError& error) {
+                throw InputError(trial.cohorts[cohort].kind.quantity + ": " + error.what());
+            }
+            trial.measures.back().cohort = cohort;
         }
     }
-    measure.notes = notes_on(measure);
-    return measure;
+    return trial;
 }
 
 }  // namespace ezmap

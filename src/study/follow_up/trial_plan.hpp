@@ -23,6 +23,12 @@ struct TrialPlan {
     friend bool operator==(const TrialPlan&, const TrialPlan&) = default;
 };
 
+/// From "0, 3, 12". Throws InputError.
+std::vector<double> parse_visit_months(std::string_view text);
+
+/// For JSON and CSV, as in "fellow_eye".
+std::string_view name_of(TrialDesign design);
+
 struct PlannedDesign {
     TrialDesign design{};
     std::optional<int> patients;  ///< Empty if they would be more than `most_trial_patients`.
@@ -30,6 +36,7 @@ struct PlannedDesign {
 };
 
 struct PlannedMeasure {
+    std::size_t cohort = 0;  ///< Its place in `PlannedTrial::cohorts`.
     CohortModel model;
     std::vector<PlannedDesign> designs;  ///< Those that the cohort has the variances for.
     std::vector<std::string> notes;
@@ -38,7 +45,14 @@ struct PlannedMeasure {
     [[nodiscard]] const Effect& untreated() const { return model.fit.group_slopes.front(); }
 };
 
-/// Throws InputError.
-PlannedMeasure plan_trial(CohortModel model, const TrialPlan& plan);
+struct PlannedTrial {
+    TrialPlan plan;
+    std::vector<Cohort> cohorts;  ///< One for each quantity.
+    std::vector<PlannedMeasure> measures;
+};
+
+/// Each cohort under each model is a measure. Throws InputError.
+PlannedTrial plan_trial(std::vector<Cohort> cohorts, std::span<const ModelPlan> models,
+                        const TrialPlan& plan);
 
 }  // namespace ezmap

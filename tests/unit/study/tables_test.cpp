@@ -204,18 +204,18 @@ TEST_CASE("The model ends at an eye's first zero, which has no logarithm") {
 }
 
 TEST_CASE("A trial is planned to slow the control's rate") {
-    const CohortModel model =
-        model_cohort(guessed_cohort(trial_table("Sham", "Drug")), {.by_group = true});
-    const TrialPlan plan{
-        .slowing_percent = 10, .visit_months = {24, 0, 12}, .drop_out_percent = 10};
-    const PlannedMeasure measure = plan_trial(model, plan);
+    const Cohort cohort = guessed_cohort(trial_table("Sham", "Drug"));
+    const auto planned = [&](const TrialPlan& plan) {
+        return plan_trial({cohort}, std::array{ModelPlan{.by_group = true}}, plan).measures.at(0);
+    };
+    const PlannedMeasure measure =
+        planned({.slowing_percent = 10, .visit_months = {24, 0, 12}, .drop_out_percent = 10});
     REQUIRE(measure.designs.size() == 3);
     const auto expected =
-        TrialSize(model.fit.variances, TrialDesign::fellow_eye, {{0, 12, 24}, 0.1})
+        TrialSize(measure.model.fit.variances, TrialDesign::fellow_eye, {{0, 12, 24}, 0.1})
             .patients(0.1, 0.8);
     CHECK(measure.designs[2].patients == expected.value());
     CHECK(measure.designs[2].patients_by_slowing.front() == std::pair(10, *expected));
-    CHECK_THROWS_WITH(plan_trial(model, {.power_percent = 0.8}),
-                      ContainsSubstring("from 50 to 99.9 %"));
-    CHECK_THROWS_WITH(plan_trial(model, {.visit_months = {6}}), ContainsSubstring("two times"));
+    CHECK_THROWS_WITH(planned({.power_percent = 0.8}), ContainsSubstring("from 50 to 99.9 %"));
+    CHECK_THROWS_WITH(planned({.visit_months = {6}}), ContainsSubstring("two times"));
 }
