@@ -13,7 +13,8 @@ export async function* timeTables(scope) {
   for (const [name, ...options] of [
     ["agree", "--a", "model", "--b", "reader", "--id", "id"],
     ["progress", "--id", "id", "--time", "year", "--value", "model"],
+    ["progress --mixed", "--id", "id", "--time", "year", "--value", "model"],
   ]) {
-    yield [`\`ezmap ${name}\``, ...tables.map((path) => commandCost([name, path, ...options]))];
+    yield [`\`ezmap ${name}\``, ...tables.map((path) => commandCost([...name.split(" "), path, ...options]))];
   }
 }

@@ -125,6 +125,38 @@ test("progress never fits one line through both eyes, and judges change by the n
   assert.deepEqual(changes("--noise", "0.02"), ["loss", "loss", undefined]);
 });
 
+test("graders' rows and a time without a unit are asked about, and Agreement pairs the rows", () => {
+  const long = table(
+    "long.csv",
+    "id,time,grader,area\nP1,0,A,8\nP1,0,B,9\nP1,6,A,7.5\nP1,6,B,8\nP1,12,A,7\nP1,12,B,7\n",
+  );
+  const words = ["progress", long, "--id", "id", "--time", "time", "--value", "area"];
+  assert.match(refusal(...words), /--time-unit/);
+  words.push("--time-unit", "months");
+  assert.match(refusal(...words), /--where "grader=A".*--pool "grader"/);
+  assertNear(ezmap(...words, "--where", "grader=B")[0].slope_per_year, -2);
+  assertNear(ezmap(...words, "--pool", "grader")[0].slope_per_year, -1.5);
+  const [{ n, bias }] = ezmap("agree", long, "--a", "B", "--b", "A");
+  assert.deepEqual([n, bias], [3, 0.5]);
+});
+
+test("the tables that 0.2.0 misread give their right answers", needs("cases"), () => {
+  const path = (name) => dataPath(`cases/tables/${name}.csv`);
+  for (const [name, id, time, more, expected] of [
+    ["numeric-ids", "MRN,Eye", "Date", [], [-1, -0.3]],
+    ["coded-eyes", "Patient,Eye", "Date", [], [-1, -0.2]],
+    ["long-format", "Patient,Eye", "Date", ["--where", "Grader=B"], [-1]],
+    ["time-without-unit", "Patient", "Time", ["--time-unit", "months"], [-1, -0.86]],
+    ["named-visits", "Patient", "Visit", [], [-1, -0.9]],
+    ["odd-ids", "Patient,Eye", "Date", [], [-1, -1, -1, -1, -0.5]],
+  ]) {
+    const eyes = ezmap("progress", path(name), "--id", id, "--time", time, "--value", "EZ area", ...more).slice(0, -1);
+    assert.deepEqual(eyes.map((eye) => Number(eye.slope_per_year.toFixed(2))), expected, name);
+  }
+  const widths = ["--a", "Model width", "--b", "Reader width", "--unit", "um"];
+  assertNear(ezmap("agree", path("mixed-units"), ...widths)[0].bias, 37.5);
+});
+
 test("a study file's gradings are compared, and its eyes followed", () => {
   const small = { bscans: 13, width: 256, "width-mm": 5, "span-mm": 3.6, patient: "A-17" };
   const scans = [

@@ -3,9 +3,12 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files/table_input.hpp"
+#include "formats/common/text.hpp"
 #include "report/agreement/agreement_findings.hpp"
 #include "report/agreement/agreement_plots.hpp"
 #include "report/tables/statistics_json.hpp"
+#include "study/agreement/column_guess.hpp"
+#include "study/agreement/grader_comparison.hpp"
 #include "study/agreement/scan_comparison.hpp"
 
 namespace ezmap {
@@ -27,6 +30,7 @@ public:
             "Say how well two graders or methods agree",
             {"ezmap agree areas.csv --a model --b reader --id patient",
              R"(ezmap agree areas.xlsx --a "Grader 1 / EZ area" --b "Grader 2 / EZ area" --out figures)",
+             "ezmap agree long.csv --grader grader --value area --a A --b B --id patient",
              R"(ezmap agree readers.ezmap --a "Reader A" --b "Reader B")"}};
     }
 
@@ -37,6 +41,11 @@ public:
             {"--b", "COLUMN", "The reference. A study file without both gives its saved comparison",
              &reference_},
             {"--id", "COLUMN", "The patient, so that intervals allow for repeated patients", &ids_},
+            {"--grader", "COLUMN",
+             "In a table with a row for each grader, the column that holds --a and --b", &grader_},
+            {"--value", "COLUMN", "In such a table, what they measured", &value_},
+            {"--scan", "COLUMN[,COLUMN]",
+             "In such a table, what names a scan; else its patient, eye, time and scan", &scan_},
             {"--measure", "KEY", "What to compare in a study file; the EZ area unless given",
              &measure_, false, measure_keys()},
             {"--percent", "", "Differences in percent of each pair's mean", &percent_},
@@ -83,8 +92,8 @@ private:
     }
 
     [[nodiscard]] Comparison compare_study(const Study& study) const {
-        if (!ids_.empty() || !sds_.empty() || !dice_.empty())
-            throw UsageError("--id, --sd and --dice are for a table.");
+        if (!ids_.empty() || !sds_.empty() || !dice_.empty() || names_long_columns())
+            throw UsageError("--id, --sd, --dice, --grader, --value and --scan are for a table.");
         GradingsToCompare choice{
             .reference = grading_named(study, reference_),
             .include_lower_bounds =
@@ -101,11 +110,48 @@ private:
         if (reference_.empty()) throw UsageError("A table needs --a and --b.");
         if (!measure_.empty()) throw UsageError("--measure is for a study file.");
         const Tables tables = input_.read();
+        if (const ColumnGuess guess = guess_columns(tables); names_long_columns() || is_long(guess))
+            return compare_rows(tables, guess);
         auto columns = find_column_lists(
             tables, {methods_, {reference_}, split_column_names(tables, ids_), sds_, dice_});
         return compare_columns(tables,
                                {columns[0], columns[1].front(), columns[2], columns[3], columns[4]},
                                input_.table_options());
+    }
+
+    [[nodiscard]] bool names_long_columns() const {
+        return !grader_.empty() || !value_.empty() || !scan_.empty();
+    }
+
+    /// Whether --b is one of the graders that a column lists, and no column itself.
+    [[nodiscard]] bool is_long(const ColumnGuess& guess) const {
+        if (!guess.grader) return false;
+        const auto is_reference = [&](const std::string& name) {
+            return equal_ignoring_case(name, reference_);
+        };
+        return std::ranges::any_of(group_rows({&*guess.grader, 1}).names, is_reference) &&
+               std::ranges::none_of(guess.grader->table->columns, is_reference, &Column::title);
+    }
+
+    [[nodiscard]] Comparison compare_rows(const Tables& tables, const ColumnGuess& guess) const {
+        if (!sds_.empty() || !dice_.empty())
+            throw UsageError("--sd and --dice need a column for each grader.");
+        const auto named = find_column_lists(
+            tables, {std::vector(!value_.empty(), value_), std::vector(!grader_.empty(), grader_),
+                     split_column_names(tables, scan_), split_column_names(tables, ids_)});
+        const auto value = value_.empty() ? guess.value : named[0].front();
+        const auto grader = grader_.empty() ? guess.grader : named[1].front();
+        if (!value || !grader)
+            throw UsageError("A table with a row for each grader needs --grader and --value.");
+        GradersToCompare columns{*value, *grader, methods_, reference_, named[2], named[3]};
+        if (scan_.empty()) {
+            columns.scan = columns.patient;
+            for (const ColumnRef column : guess_columns(*value->table).scan_columns()) {
+                if (column != grader && std::ranges::count(columns.scan, column) == 0)
+                    columns.scan.push_back(column);
+            }
+        }
+        return compare_graders(tables, columns, input_.table_options());
     }
 
     void report(const Agreement& agreement) const {
@@ -129,6 +175,9 @@ private:
     std::vector<std::string> ids_;
     std::vector<std::string> sds_;
     std::vector<std::string> dice_;
+    std::string grader_;
+    std::string value_;
+    std::vector<std::string> scan_;
     std::string measure_;
     std::string axis_;
     bool percent_ = false;

@@ -115,7 +115,7 @@ public:
             add_failure({.scan = {.info = {.source = note.source}}}, note.text);
         print_left_out(catalog);
 
-        if (!csv_path_.empty()) write_file(csv_path_, csv_text(rows_));
+        if (!csv_path_.empty()) write_csv(csv_path_, csv_text(rows_));
         const bool saved_whole = study_.save(content);
         if (out_folder_.empty()) journal.erase_file();
         finished.erase_folder();

@@ -76,7 +76,7 @@ public:
         if (!history_ || !csv_path_.empty() || !out_folder_.empty()) {
             for (const ScanId id : scans_in_order(study)) give(study.scan(id));
         }
-        if (!csv_path_.empty() && !rows_.empty()) write_file(csv_path_, csv_text(rows_));
+        if (!csv_path_.empty() && !rows_.empty()) write_csv(csv_path_, csv_text(rows_));
         return saved_.save(content_) && !failed_ ? exit_done : exit_input_failed;
     }
 

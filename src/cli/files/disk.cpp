@@ -8,6 +8,7 @@
 
 #include "formats/disk_files.hpp"
 #include "formats/limits.hpp"
+#include "report/tables/records.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -79,6 +80,15 @@ void write_file(const std::string& path, std::span<const std::uint8_t> bytes) {
 
 void write_file(const std::string& path, std::string_view text) {
     OutputFile file(path);
+    file.write(text);
+    file.commit();
+}
+
+void write_csv(const std::string& path, std::string_view text) {
+    std::error_code ignored;
+    const bool is_stream = std::filesystem::is_other(path, ignored) || path == "/dev/stdout";
+    OutputFile file(path);
+    if (!is_stream) file.write(byte_order_mark);
     file.write(text);
     file.commit();
 }

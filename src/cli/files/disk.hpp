@@ -39,6 +39,9 @@ void require_writable(const std::string& path);
 void write_file(const std::string& path, std::span<const std::uint8_t> bytes);
 void write_file(const std::string& path, std::string_view text);
 
+/// After a byte-order mark, unless the path is a stream such as /dev/stdout.
+void write_csv(const std::string& path, std::string_view text);
+
 /// Size and time of change, as text; empty if there is no such file.
 std::string file_stamp(const std::string& path);
 

@@ -11,7 +11,7 @@
 
 namespace ezmap {
 
-/// What `agree` and `progress` share: the table, how to read it, and where results go.
+/// What `agree`, `progress` and `plan` share: the table, how to read it, and where results go.
 class TableInput {
 public:
     /// The command's own options go between the table and the rest.
@@ -27,15 +27,19 @@ public:
     [[nodiscard]] bool json() const { return json_; }
     [[nodiscard]] bool writes_files() const { return !out_.empty(); }
 
-    /// Writes NAME.report.html, NAME.csv and each plot's SVG into the folder of `--out`.
-    void write_files(const std::string& name, const Findings& findings,
-                     const std::string& csv) const;
+    /// Writes NAME.report.html, NAME.csv, each plot's SVG and any NAME.values.csv into the folder
+    /// of `--out`.
+    void write_files(const std::string& name, const Findings& findings, const std::string& csv,
+                     const std::string& values_csv = "") const;
 
 private:
     std::string path_;
     std::string sheet_;
     std::string unit_;
     std::string decimal_;
+    std::string hidden_rows_;
+    std::vector<std::string> wheres_;
+    std::vector<std::string> pooled_;
     std::string out_;
     bool include_lower_bounds_ = false;
     bool json_ = false;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "report/agreement/agreement_plots.hpp"
+#include "report/methods/methods_text.hpp"
 #include "report/tables/records.hpp"
 
 namespace ezmap {
@@ -153,24 +155,17 @@ std::string lead_of(const Agreement& agreement, std::size_t index) {
         before_unit(decimal_text(d->upper_limit.value, decimals), unit));
 }
 
-// What holds for every method is said once.
 void add_notes(Findings& findings, const Agreement& agreement) {
     std::vector<Row> by_method;
+    Row names;
     for (std::size_t index = 0; index < agreement.methods.size(); ++index) {
+        names.push_back(agreement.comparison.methods[index].name);
         Row& notes =
             by_method.emplace_back(agreement.comparison.methods[index].left_out.sentences());
         const MethodAgreement& method = agreement.methods[index];
         if (method.differences) notes.insert(notes.end(), method.notes.begin(), method.notes.end());
     }
-    for (std::size_t index = 0; index < by_method.size(); ++index) {
-        for (const std::string& note : by_method[index]) {
-            const bool shared = std::ranges::all_of(
-                by_method, [&](const Row& notes) { return std::ranges::count(notes, note) > 0; });
-            if (shared && index == 0) findings.notes.push_back(note);
-            if (!shared)
-                findings.notes.push_back(agreement.comparison.methods[index].name + ": " + note);
-        }
-    }
+    std::ranges::move(merged_notes(names, by_method), std::back_inserter(findings.notes));
 }
 
 }  // namespace
@@ -181,7 +176,9 @@ Findings agreement_findings(const Agreement& agreement) {
         .title = comparison.quantity.empty() ? "Agreement" : "Agreement: " + comparison.quantity,
         .tables = {statistics_table(agreement), differences_by_size(agreement),
                    dice_by_size(agreement)},
-        .notes = comparison.notes};
+        .notes = comparison.notes,
+        .reading = comparison.reading,
+        .methods = agreement_methods(agreement)};
     for (std::size_t index = 0; index < agreement.methods.size(); ++index) {
         findings.lead += (index > 0 ? " " : "") + lead_of(agreement, index);
     }
@@ -198,24 +195,33 @@ Findings agreement_findings(const Agreement& agreement) {
         return method.differences && method.differences->patients < method.differences->n;
     });
     findings.footnotes = {
-        repeats_patients ? "Intervals and t-tests allow for several pairs being of one patient."
-                         : "Intervals and t-tests take every pair to be of another patient.",
+        repeats_patients
+            ? "The SD, intervals and t-tests allow for several pairs being of one patient."
+            : "Intervals and t-tests take every pair to be of another patient.",
         "The limits of agreement are the bias ± CoR, and CoR is 1.96 SD."};
     return findings;
 }
 
 std::string pairs_csv(const Agreement& agreement) {
-    std::string csv = "method,reference,item,a,b,unit,a_sd,dice\n";
+    std::string csv = "method,reference,item,a,b,unit,a_sd,dice,patient\n";
     const auto number = [](std::optional<double> value) {
         return value ? fmt::to_string(*value) : "";
     };
     const Comparison& comparison = agreement.comparison;
     for (const ComparedMethod& method : comparison.methods) {
+        // A pair without a patient is one of its own.
+        std::map<std::pair<bool, std::size_t>, std::size_t> patients;
         for (const ComparedItem& item : method.items) {
-            csv += fmt::format("{},{},{},{},{},{},{},{}\n", csv_cell(method.name),
+            const auto known = item.values.patient;
+            const std::size_t patient =
+                patients
+                    .try_emplace({known.has_value(), known ? *known : item.key},
+                                 patients.size() + 1)
+                    .first->second;
+            csv += fmt::format("{},{},{},{},{},{},{},{},{}\n", csv_cell(method.name),
                                csv_cell(comparison.reference), csv_cell(item.name), item.values.a,
                                item.values.b, csv_cell(comparison.unit), number(item.a_sd),
-                               number(item.dice));
+                               number(item.dice), patient);
         }
     }
     return csv;

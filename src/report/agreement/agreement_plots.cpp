@@ -77,26 +77,28 @@ std::string titled(const Comparison& comparison, std::string_view kind) {
                                        : fmt::format("{}: {}", kind, comparison.quantity);
 }
 
+// The values stand in the legend, where they cover no point.
 void add_limits(Plot& plot, const Differences& differences, Ink ink, bool in_detail) {
-    const auto add = [&](const Estimate& level, Kind kind, std::string_view name) {
+    const auto text = [&](const Estimate& level) {
+        return decimal_text(level.value, decimals_of(differences));
+    };
+    const auto add = [&](const Estimate& level, Kind kind, const std::string& legend) {
         if (in_detail && level.ci) {
             plot.series.push_back({Kind::band,
                                    ink,
                                    {{plot.x.min, level.ci->low}, {plot.x.max, level.ci->high}},
-                                   kind == Kind::line ? "95 % interval" : ""});
+                                   legend.empty() ? "95 % interval" : ""});
         }
-        plot.series.push_back({kind, ink, {{plot.x.min, level.value}, {plot.x.max, level.value}}});
-        const double gap = plot.y.fraction(differences.upper_limit.value) -
-                           plot.y.fraction(differences.bias.value);
-        if (in_detail && (kind == Kind::line || gap > 0.05)) {
-            plot.labels.push_back(
-                {{plot.x.max, level.value},
-                 fmt::format("{} {}", name, decimal_text(level.value, decimals_of(differences)))});
-        }
+        plot.series.push_back({kind,
+                               ink,
+                               {{plot.x.min, level.value}, {plot.x.max, level.value}},
+                               in_detail ? legend : ""});
     };
-    add(differences.bias, Kind::line, "bias");
-    add(differences.lower_limit, Kind::dashes, "lower limit");
-    add(differences.upper_limit, Kind::dashes, "upper limit");
+    add(differences.bias, Kind::line, "bias " + text(differences.bias));
+    add(differences.lower_limit, Kind::dashes,
+        fmt::format("limits {} and {}", text(differences.lower_limit),
+                    text(differences.upper_limit)));
+    add(differences.upper_limit, Kind::dashes, "");
 }
 
 Plot bland_altman_plot(const Agreement& agreement, bool log) {
@@ -116,7 +118,7 @@ Plot bland_altman_plot(const Agreement& agreement, bool log) {
             const Interval shown =
                 single && limit.ci ? *limit.ci : Interval{limit.value, limit.value};
             clouds.y.add(std::max(shown.low, limit.value - reach));
-            clouds.y.add(std::min(shown.high, limit.value + reach) + 0.15 * reach);
+            clouds.y.add(std::min(shown.high, limit.value + reach));
         }
     }
     Plot plot{.file_stem = "bland-altman",

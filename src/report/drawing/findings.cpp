@@ -15,9 +15,7 @@ std::string table_text(const TextTable& table) {
     std::vector<std::size_t> widths(table.header.size());
     const auto measure = [&](const std::vector<std::string>& row) {
         for (std::size_t i = 0; i < row.size(); ++i) {
-            const auto letters =
-                std::ranges::count_if(row[i], [](char c) { return (c & 0xC0) != 0x80; });
-            widths[i] = std::max(widths[i], static_cast<std::size_t>(letters));
+            widths[i] = std::max(widths[i], width_in_letters(row[i]));
         }
     };
     measure(table.header);
@@ -50,8 +48,23 @@ std::string table_html(const TextTable& table) {
 
 }  // namespace
 
+std::vector<std::string> merged_notes(const std::vector<std::string>& names,
+                                      const std::vector<std::vector<std::string>>& lists) {
+    std::vector<std::string> merged;
+    for (std::size_t index = 0; index < lists.size(); ++index) {
+        for (const std::string& note : lists[index]) {
+            const bool shared = std::ranges::all_of(
+                lists, [&](const auto& notes) { return std::ranges::count(notes, note) > 0; });
+            if (shared && index == 0) merged.push_back(note);
+            if (!shared) merged.push_back(names[index] + ": " + note);
+        }
+    }
+    return merged;
+}
+
 std::string findings_text(const Findings& findings) {
     std::string text = findings.title + "\n" + findings.lead + "\n";
+    if (!findings.reading.empty()) text += findings.reading + '\n';
     for (const TextTable& table : findings.tables) text += table_text(table);
     for (const auto* notes : {&findings.notes, &findings.footnotes}) {
         if (!notes->empty()) text += '\n';
@@ -68,6 +81,7 @@ std::string findings_sentences(const Findings& findings) {
 
 std::string findings_html(const Findings& findings) {
     std::string html = fmt::format("<p class=\"lead\">{}</p>\n", escaped(findings.lead));
+    if (!findings.reading.empty()) html += fmt::format("<p>{}</p>\n", escaped(findings.reading));
     if (!findings.notes.empty()) {
         html += "<ul class=\"flags\">\n";
         for (const std::string& note : findings.notes)
@@ -80,9 +94,14 @@ std::string findings_html(const Findings& findings) {
     for (const TextTable& table : findings.tables) html += table_html(table);
     for (const std::string& note : findings.footnotes)
         html += fmt::format("<p class=\"note\">{}</p>\n", escaped(note));
+    if (const auto& [paragraph, r_lines] = findings.methods; !paragraph.empty()) {
+        html += fmt::format("<h2>Methods</h2>\n<p>{}</p>\n<h2>The same in R</h2>\n<pre>{}</pre>\n",
+                            escaped(paragraph), escaped(r_lines));
+    }
     return report_page(
         findings.title, html,
         ".lead { font-size: 11pt; } h2 { break-after: avoid; } tr { break-inside: avoid; }\n"
+        "pre { font-size: 7.5pt; white-space: pre-wrap; }\n"
         ".plots { display: grid; grid-template-columns: 1fr 1fr; gap: 0 4mm; }\n");
 }
 

@@ -15,6 +15,12 @@ struct TextTable {
     std::vector<std::vector<std::string>> rows;
 };
 
+/// For a paper. Only the report shows it.
+struct MethodsText {
+    std::string paragraph;
+    std::string r_lines;  ///< They give the same numbers from the saved CSV.
+};
+
 /// An analysis as people read it: the same in the terminal, on screen and in the report.
 struct Findings {
     std::string title;
@@ -23,7 +29,13 @@ struct Findings {
     std::vector<std::string> notes;      ///< What was left out, and what to beware of.
     std::vector<std::string> footnotes;  ///< How it was worked out.
     std::vector<Plot> plots;
+    std::string reading;  ///< How a table was read.
+    MethodsText methods;
 };
+
+/// A note that all the named lists have is said once, and any other after its list's name.
+std::vector<std::string> merged_notes(const std::vector<std::string>& names,
+                                      const std::vector<std::vector<std::string>>& lists);
 
 /// Without the plots.
 std::string findings_text(const Findings& findings);

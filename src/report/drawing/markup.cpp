@@ -51,6 +51,15 @@ std::string escaped(std::string_view text) {
     return result;
 }
 
+std::size_t width_in_letters(std::string_view text) {
+    std::size_t width = 0;
+    for (const unsigned char byte : text) {
+        const bool starts_wide_letter = (byte >= 0xE3 && byte <= 0xED) || byte >= 0xF0;
+        width += starts_wide_letter ? 2 : (byte & 0xC0U) != 0x80;
+    }
+    return width;
+}
+
 std::string data_url(std::string_view media_type, std::span<const std::uint8_t> bytes) {
     namespace base64 = boost::beast::detail::base64;
     std::string encoded(base64::encoded_size(bytes.size()), '\0');

@@ -10,6 +10,9 @@ namespace ezmap {
 /// Keeps text text in HTML and SVG, in an element or in a quoted attribute.
 std::string escaped(std::string_view text);
 
+/// East Asian letters count twice.
+std::size_t width_in_letters(std::string_view text);
+
 /// For an `<img>` or `<image>`, as in `data_url("image/png", bytes)`.
 std::string data_url(std::string_view media_type, std::span<const std::uint8_t> bytes);
 

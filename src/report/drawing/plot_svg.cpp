@@ -26,8 +26,7 @@ constexpr double line_height = 17;
 
 // No font is at hand to measure with, so this errs on the wide side.
 double text_width(std::string_view text, double size = font) {
-    const auto letters = std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
-    return 0.52 * size * static_cast<double>(letters);
+    return 0.52 * size * static_cast<double>(width_in_letters(text));
 }
 
 std::string paint(Ink ink) { return fmt::format("#{:06x}", ink.on_paper); }

@@ -4,9 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
+#include "formats/common/text.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
+#include "report/methods/methods_text.hpp"
 #include "report/tables/records.hpp"
 
 namespace ezmap {
@@ -50,6 +53,22 @@ std::set<std::string> gradings_of(const Cohort& cohort) {
     return names;
 }
 
+/// For the columns of `rates_header` after the name.
+std::optional<double> sort_value(const SeriesKind& kind, const Progression& fit, int column) {
+    const auto value_of = [](const std::optional<Estimate>& rate) {
+        return rate ? std::optional(rate->value) : std::nullopt;
+    };
+    const auto change = judge_change(fit, kind.noise);
+    const std::array<std::optional<double>, 6> values{
+        0,
+        fit.visits.size(),
+        fit.span_years(),
+        value_of(fit.slope_per_year()),
+        value_of(fit.percent_per_year()),
+        change ? std::optional(static_cast<double>(*change)) : std::nullopt};
+    return values.at(column);
+}
+
 }  // namespace
 
 Findings follow_up_findings(const FollowUp& follow_up) {
@@ -57,7 +76,8 @@ Findings follow_up_findings(const FollowUp& follow_up) {
     Findings findings{.title = fmt::format("Follow-up of {}{}", follow_up.series.name,
                                            follow_up.simulated ? " (simulated)" : ""),
                       .lead = verdict_text(follow_up.kind, fit),
-                      .notes = follow_up.left_out.sentences()};
+                      .notes = follow_up.left_out.sentences(),
+                      .methods = follow_up_methods(follow_up.kind, follow_up.series)};
     if (fit.linear) {
         findings.lead += fmt::format(
             " The rate is {}.",
@@ -101,10 +121,27 @@ std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye)
     return row;
 }
 
+std::vector<int> rates_order(const Cohort& cohort, int column, bool descending) {
+    std::vector<std::optional<double>> values;
+    values.reserve(cohort.eyes.size());
+    for (const EyeSeries& eye : cohort.eyes)
+        values.push_back(sort_value(cohort.kind, eye.fit, column));
+    std::vector<int> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](int a, int b) {
+        if (!values[a] || !values[b]) return values[a] > values[b];
+        if (descending) std::swap(a, b);
+        return column == 0 ? natural_less(cohort.eyes[a].name, cohort.eyes[b].name)
+                           : values[a] < values[b];
+    });
+    return order;
+}
+
 Findings cohort_summary(const Cohort& cohort) {
     Findings findings{.title = "Progression: " + cohort.kind.quantity,
                       .lead = "There is no rate.",
-                      .notes = cohort.left_out.sentences()};
+                      .notes = cohort.left_out.sentences(),
+                      .reading = cohort.reading};
     if (cohort.mean_slope_per_year) {
         findings.lead = fmt::format(
             "The mean rate of {} is {}.", counted(cohort.eyes_with_slope, "eye"),

@@ -15,6 +15,9 @@ Findings cohort_findings(const Cohort& cohort);
 std::vector<std::string> rates_header(const SeriesKind& kind);
 std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye);
 
+/// The eyes' places, sorted by one of those columns. Eyes without a value there come last.
+std::vector<int> rates_order(const Cohort& cohort, int column, bool descending);
+
 /// The cohort's findings without the table of eyes, which may be very long.
 Findings cohort_summary(const Cohort& cohort);
 

@@ -58,12 +58,15 @@ Record record_from_json(std::string_view line) try {
     throw InputError("This is not a line of EZMap's results.");
 }
 
-std::string csv_cell(std::string_view text) {
+bool looks_like_formula(std::string_view text) {
     const std::size_t first = text.find_first_not_of(" \t\r\n");
-    const bool formula = first != std::string_view::npos && text.find_first_of("=+-@") == first;
+    return first != std::string_view::npos && text.find_first_of("=+-@") == first;
+}
+
+std::string csv_cell(std::string_view text) {
     // Some spreadsheets split at semicolons or tabs too.
     const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
-    std::string cell = formula ? "'" : "";
+    std::string cell = looks_like_formula(text) ? "'" : "";
     for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
     return quoted ? '"' + cell + '"' : cell;
 }

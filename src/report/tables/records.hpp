@@ -14,6 +14,11 @@ std::string json_line(const Record& record);
 /// The inverse. Throws InputError for anything else.
 Record record_from_json(std::string_view line);
 
+/// A saved CSV begins with it, or Excel garbles µ and names. Streams and the clipboard do not.
+inline constexpr std::string_view byte_order_mark = "\uFEFF";
+
+bool looks_like_formula(std::string_view text);
+
 /// Quoted where need be. Text that a spreadsheet would run as a formula gets an apostrophe first.
 std::string csv_cell(std::string_view text);
 

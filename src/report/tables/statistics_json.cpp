@@ -1,5 +1,6 @@
 #include "report/tables/statistics_json.hpp"
 
+#include "report/methods/methods_text.hpp"
 #include "scan/json_fields.hpp"
 
 namespace ezmap {
@@ -75,6 +76,53 @@ Json contrasts_json(const Agreement& agreement, std::size_t method) {
 
 Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
+Json effect_json(const Effect& effect) {
+    Json json;
+    put(json, "slope_per_year", effect.estimate());
+    json["slope_se"] = effect.se;
+    json["slope_df"] = effect.degrees_of_freedom;
+    json["p"] = effect.p();
+    return json;
+}
+
+Json variance_json(const LineVariance& of, RandomTerm term) {
+    if (term == RandomTerm::none) return {};
+    const auto of_slope = [&](double value) {
+        return term == RandomTerm::line ? Json(value) : Json();
+    };
+    return {{"intercept", of.intercept},
+            {"slope", of_slope(of.slope)},
+            {"covariance", of_slope(of.covariance)},
+            {"correlation", of.correlation()}};
+}
+
+Json model_json(const CohortModel& model) {
+    const MixedFit& fit = model.fit;
+    Json json{{"formula", model_formula(model)},    {"transform", name_of(model.transform)},
+              {"unit", text_or_null(model.unit())}, {"patients", model.patients},
+              {"eyes", model.eyes.size()},          {"scans", model.scans}};
+    json.update(effect_json(fit.slope));
+    put(json, "percent_per_year", model.percent_of(fit.slope));
+    json["variances"] = {{"patient", variance_json(fit.variances.patient, fit.terms.patient)},
+                         {"eye", variance_json(fit.variances.eye, fit.terms.eye)},
+                         {"residual", fit.variances.residual}};
+    json["singular"] = fit.is_singular();
+    json["reml_criterion"] = fit.reml_criterion;
+    for (std::size_t index = 0; index < model.groups.size(); ++index) {
+        const CohortModel::Group& group = model.groups[index];
+        Json rate{{"group", group.name}, {"patients", group.patients}, {"eyes", group.eyes}};
+        rate.update(effect_json(fit.group_slopes[index]));
+        put(rate, "percent_per_year", model.percent_of(fit.group_slopes[index]));
+        json["groups"].push_back(std::move(rate));
+        if (index == 0) continue;
+        Json difference{{"group", group.name}, {"against", model.groups.front().name}};
+        difference.update(effect_json(fit.differences[index - 1]));
+        json["differences"].push_back(std::move(difference));
+    }
+    json["notes"] = model.notes;
+    return json;
+}
+
 std::string line_of(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -131,20 +179,43 @@ std::string eye_json(const SeriesKind& kind, const EyeSeries& eye) {
     return line_of(json);
 }
 
-std::string cohort_json(const Cohort& cohort, Detail detail) {
+std::string cohort_json(const Cohort& cohort, Detail detail, const CohortModel* model) {
     Json json{{"summary", true}, {"eyes", cohort.eyes_with_slope}};
     put(json, "mean_slope_per_year", cohort.mean_slope_per_year);
     put(json, "mean_percent_per_year", cohort.mean_percent_per_year);
     json["unit"] = text_or_null(cohort.kind.unit);
     json["noise_band_mm"] = cohort.kind.is_area() ? Json(cohort.kind.noise.root_area_mm) : Json();
+    if (model) json["mixed"] = model_json(*model);
     if (detail == Detail::summary) return line_of(json);
 
     json["left_out"] = left_out_json(cohort.left_out);
     json["notes"] = cohort.notes;
     for (const std::string& note : cohort.footnotes) json["notes"].push_back(note);
+    if (!cohort.reading.empty()) json["notes"].push_back(cohort.reading);
     std::string lines;
     for (const EyeSeries& eye : cohort.eyes) lines += eye_json(cohort.kind, eye);
     return lines + line_of(json);
+}
+
+std::string trial_json(const PlannedTrial& trial) {
+    std::string lines;
+    for (const PlannedMeasure& measure : trial.measures) {
+        Json json{{"quantity", measure.model.kind.quantity},
+                  {"slowing_percent", trial.plan.slowing_percent},
+                  {"power_percent", trial.plan.power_percent},
+                  {"visit_months", trial.plan.schedule().visit_months},
+                  {"drop_out_percent", trial.plan.drop_out_percent}};
+        for (const TrialDesign design : trial_designs) json["patients"][name_of(design)] = nullptr;
+        for (const PlannedDesign& planned : measure.designs) {
+            json["patients"][name_of(planned.design)] = planned.patients;
+            json["curves"][name_of(planned.design)] = planned.patients_by_slowing;
+        }
+        json["mixed"] = model_json(measure.model);
+        json["left_out"] = left_out_json(trial.cohorts[measure.cohort].left_out);
+        json["notes"] = measure.notes;
+        lines += line_of(json);
+    }
+    return lines;
 }
 
 }  // namespace ezmap

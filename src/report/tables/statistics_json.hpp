@@ -4,7 +4,7 @@
 #include <string>
 
 #include "study/agreement/analysis.hpp"
-#include "study/follow_up/rates.hpp"
+#include "study/follow_up/trial_plan.hpp"
 
 namespace ezmap {
 
@@ -17,6 +17,10 @@ std::string agreement_json(const Agreement& agreement, Detail detail = Detail::a
 std::string eye_json(const SeriesKind& kind, const EyeSeries& eye);
 
 /// One line for each eye, and one for the cohort.
-std::string cohort_json(const Cohort& cohort, Detail detail = Detail::all);
+std::string cohort_json(const Cohort& cohort, Detail detail = Detail::all,
+                        const CohortModel* model = nullptr);
+
+/// One line for each measure.
+std::string trial_json(const PlannedTrial& trial);
 
 }  // namespace ezmap
