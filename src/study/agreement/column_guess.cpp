@@ -132,7 +132,6 @@ bool has_recurring_values(ColumnRef column) {
 }
 
 bool names_graders(ColumnRef column) {
-    constexpr std::size_t most_graders = 100;
     if (!column.column->unit.empty() ||
         !is_called(*column.column,
                    {"grader", "reader", "rater", "observer", "examiner", "assessor", "graded"})) {

@@ -29,6 +29,8 @@ ColumnGuess guess_columns(const Table& table);
 /// From the first sheet with an area, or else the first.
 ColumnGuess guess_columns(const Tables& tables);
 
+inline constexpr std::size_t most_graders = 100;
+
 /// Whether it is called "Grader" or the like, and holds a few names.
 bool names_graders(ColumnRef column);
 

@@ -48,9 +48,10 @@ std::vector<std::string> group_names(const Cohort& cohort, const std::string& co
         throw InputError(fmt::format("No group is called \"{}\". They are {}.", control,
                                      fmt::join(names, ", ")));
     }
-    std::ranges::stable_partition(names, [&](const std::string& name) {
-        return control.empty() ? names_control(name) : equal_ignoring_case(name, control);
-    });
+    std::ranges::stable_partition(
+        names, [first = control.empty() ? usual_control(names) : control](const std::string& name) {
+            return equal_ignoring_case(name, first);
+        });
     return names;
 }
 
@@ -160,6 +161,11 @@ std::vector<std::string> groups_of(const Cohort& cohort) {
     }
     std::ranges::sort(names, natural_less);
     return names;
+}
+
+std::string usual_control(const std::vector<std::string>& groups) {
+    const auto named = std::ranges::find_if(groups, names_control);
+    return named == groups.end() ? groups.front() : *named;
 }
 
 CohortValues values_of(const Cohort& cohort) {

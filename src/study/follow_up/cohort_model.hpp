@@ -29,8 +29,7 @@ CohortValues values_of(const Cohort& cohort);
 struct ModelPlan {
     Transform transform = Transform::none;
     bool by_group = false;
-    /// The group that the others are compared with. Unless given, one called "control" or the like,
-    /// or else the first by name.
+    /// The group that the others are compared with; `usual_control` unless given.
     std::string control;
 
     friend bool operator==(const ModelPlan&, const ModelPlan&) = default;
@@ -66,6 +65,9 @@ struct CohortModel {
 
 /// In order of name. It stops at one more than `most_groups`.
 std::vector<std::string> groups_of(const Cohort& cohort);
+
+/// The one called "control" or the like, or else the first.
+std::string usual_control(const std::vector<std::string>& groups);
 
 /// From the scans of each eye's own fit, and from eyes with a single visit too. Throws InputError.
 CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan);
