@@ -11,6 +11,7 @@ import { showFatal, showPageText } from "./page_text.js";
 import { copyText, pngFromSvg, saveBlob } from "./saving.js";
 import { siteFiles } from "./site_files.js";
 import { hasUsableGpu, requireSupport, workerCount } from "./support.js";
+import { drawText } from "./system_text.js";
 import { acceptFiles, fileById, pickOtherFiles, readWhole, replacementsBy } from "./user_files.js";
 import createViewer from "./viewer.js";
 import { workHost } from "./work_host.js";
@@ -79,6 +80,7 @@ async function start() {
         () => viewer.report_error("The figure could not be drawn as a PNG."),
       ),
     copy_text: copyText,
+    draw_text: drawText,
     apply_update: () => applyUpdate(),
   };
   const { Viewer } = await createViewer({

@@ -126,6 +126,7 @@ interface ViewerHost extends WorkHost {
   save(name: string, type: string, bytes: WasmBytes): void;
   save_svg_as_png(name: string, svg: string): void;
   copy_text(text: string): boolean;
+  draw_text(text: string, sizePx: number, heightPx: number): Uint8Array;
   apply_update(): void;
 }
 

@@ -96,6 +96,11 @@ json findings_of(const ScreenText& screen) {
     const json result = json::parse(screen.json.substr(0, screen.json.find('\n')));
     for (const auto& [key, value] : result.items()) {
         if (value.is_number()) lines.push_back(number(key, value, ""));
+        if (!value.is_object()) continue;
+        for (const auto& [part, of_part] : value.items()) {
+            if (of_part.is_number())
+                lines.push_back(number(fmt::format("{}.{}", key, part), of_part, ""));
+        }
     }
     return lines;
 }

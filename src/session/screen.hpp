@@ -22,4 +22,7 @@ struct ScreenText {
     std::string json;
 };
 
+struct Findings;
+ScreenText screen_text_of(const Findings& findings, std::string json);
+
 }  // namespace ezmap

@@ -19,6 +19,7 @@ Session::Session(Host& host)
       list(*workspace_),
       cohort(*workspace_, list),
       follow_up(*workspace_, table),
+      modelling(follow_up, table),
       agreement(*workspace_, table),
       exports(*workspace_, list),
       saving(*workspace_),
@@ -39,7 +40,10 @@ bool Session::advance() {
     practice.advance();
     saving.advance(budget);
     autosaving.advance();
-    if (workspace.screen == Screen::follow_up) follow_up.advance(budget);
+    if (workspace.screen == Screen::follow_up) {
+        follow_up.advance(budget);
+        modelling.advance();
+    }
     if (workspace.screen == Screen::agreement) agreement.advance(budget);
     list.advance(budget);
     if (workspace.screen == Screen::cohort) cohort.advance();
@@ -111,7 +115,7 @@ std::optional<bool> Session::opening_succeeded() const {
 
 ScreenText Session::screen_text() const {
     if (screen() == Screen::agreement) return agreement.text();
-    return screen() == Screen::follow_up ? follow_up.text() : ScreenText{};
+    return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }
 
 const ScanPixels& Session::pixels(ScanId id) const { return workspace_->queue.pixels(id); }

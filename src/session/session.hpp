@@ -18,6 +18,7 @@
 #include "session/results/cohort_table.hpp"
 #include "session/results/comparing.hpp"
 #include "session/results/following.hpp"
+#include "session/results/modelling.hpp"
 #include "session/results/scan_list.hpp"
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
@@ -54,6 +55,7 @@ public:
     ScanList list;
     CohortTable cohort;
     Following follow_up;
+    Modelling modelling;
     Comparing agreement;
     Exports exports;
     Saving saving;

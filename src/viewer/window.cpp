@@ -137,6 +137,7 @@ void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
     close_menu_on_escape();
     ui_.pinch.reset();
     ui::publish_controls();
+    ui_.lacks_letters = ui_.letters.end_frame();
     show_cursor();
     ImGui::Render();
     const ImVec4 background = ImGui::ColorConvertU32ToFloat4(ui::palette().window);
@@ -148,7 +149,7 @@ void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
 
     if (std::exchange(wheel_holds_ctrl_, false)) io.AddKeyEvent(ImGuiMod_Ctrl, false);
     frames_wanted_ = had_input ? frames_after_input - 1 : std::max(0, frames_wanted_ - 1);
-    if (frames_wanted_ > 0 || input_is_unfinished()) browser::request_frame();
+    if (frames_wanted_ > 0 || ui_.lacks_letters || input_is_unfinished()) browser::request_frame();
 }
 
 }  // namespace ezmap

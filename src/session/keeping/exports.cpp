@@ -86,7 +86,8 @@ Download Exports::numbers(Numbers which, Form form) const {
     std::string name = which == Numbers::this_scan ? stem() : study_file_stem(workspace_.visible());
     if (which == Numbers::changes) name += ".changes";
     if (form != Form::json) {
-        return {name + ".csv", "text/csv", csv_text(rows, form == Form::cells ? '\t' : ',')};
+        if (form == Form::cells) return {name + ".csv", "text/csv", csv_text(rows, '\t')};
+        return csv_download(name, csv_text(rows));
     }
     std::string lines;
     for (const Record& row : rows) lines += json_line(row);

@@ -26,8 +26,10 @@ void OpenTable::adopt(std::string source, Tables tables) {
     set_options({});
     workspace_.batch_succeeded = true;
 
-    const bool suits_agreement = guess_.like_value.has_value();
     const bool suits_follow_up = guess_.time.has_value();
+    const bool suits_agreement =
+        guess_.like_value ||
+        (guess_.grader && (!suits_follow_up || workspace_.screen == Screen::agreement));
     if (suits_agreement != suits_follow_up) {
         workspace_.screen = suits_follow_up ? Screen::follow_up : Screen::agreement;
     } else if (workspace_.screen != Screen::follow_up) {
@@ -44,7 +46,7 @@ std::optional<TableProblem> try_analysis(const std::function<void()>& analyse) {
     try {
         analyse();
     } catch (const TableQuestion& question) {
-        return TableProblem{question.what(), question.topic};
+        return TableProblem{question.what(), question.topic, question.rows};
     } catch (const InputError& error) {
         return TableProblem{error.what()};
     }

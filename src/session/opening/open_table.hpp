@@ -48,6 +48,7 @@ private:
 struct TableProblem {
     std::string text;
     std::optional<TableQuestion::Topic> question;
+    RowChoice rows;  ///< For that topic.
 };
 
 /// Calls `analyse`, and returns what it found wrong with its data or with the choices.

@@ -63,8 +63,8 @@ std::span<const CohortTable::Row> CohortTable::rows() const {
 Download CohortTable::csv() const {
     std::vector<ScanId> scans;
     for (const Row& row : rows()) scans.push_back(row.scan);
-    return {study_file_stem(workspace_.visible()) + ".csv", "text/csv",
-            csv_text(records_of(workspace_, scans, false, with_identity))};
+    return csv_download(study_file_stem(workspace_.visible()),
+                        csv_text(records_of(workspace_, scans, false, with_identity)));
 }
 
 void CohortTable::sort_by(const std::string& heading, bool descending) {
@@ -100,8 +100,12 @@ void CohortTable::advance() {
         if (a.numbers[column] != b.numbers[column]) return a.numbers[column] < b.numbers[column];
         return natural_less(a.cells[column], b.cells[column]);
     };
-    std::ranges::stable_sort(
-        rows_, [&](const Row& a, const Row& b) { return descending_ ? less(b, a) : less(a, b); });
+    std::ranges::stable_sort(rows_, [&](const Row& a, const Row& b) {
+        // Whichever way, scans without a number come last.
+        if (a.numbers[column].has_value() != b.numbers[column].has_value())
+            return a.numbers[column].has_value();
+        return descending_ ? less(b, a) : less(a, b);
+    });
 }
 
 }  // namespace ezmap

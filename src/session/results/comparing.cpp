@@ -7,6 +7,7 @@
 #include "report/tables/statistics_json.hpp"
 #include "scan/error.hpp"
 #include "session/workspace.hpp"
+#include "study/agreement/grader_comparison.hpp"
 #include "study/agreement/scan_comparison.hpp"
 
 namespace ezmap {
@@ -33,6 +34,34 @@ void Comparing::set_plan(AgreementPlan plan) {
     study.set_agreement_plan(plan);
 }
 
+void Comparing::set_columns(Columns columns) {
+    const bool has_other_graders = columns.grader != columns_.grader;
+    columns_ = std::move(columns);
+    if (!has_other_graders) return;
+    graders_ =
+        columns_.grader ? few_values(*columns_.grader, most_graders) : std::vector<std::string>();
+    table_plan_.gradings =
+        graders_.size() < 2 ? GradingsToCompare() : GradingsToCompare{{graders_[0]}, graders_[1]};
+}
+
+Comparison Comparing::compare_rows() const {
+    const GradingsToCompare& named = table_plan_.gradings;
+    if (graders_.size() < 2)
+        throw InputError(
+            fmt::format("The column of graders must hold from 2 to {} names.", most_graders));
+    if (!columns_.value) throw InputError("Choose the column of values.");
+    if (named.methods.empty()) throw InputError("Tick a grader to compare with the reference.");
+    GradersToCompare chosen{*columns_.value, *columns_.grader, named.methods, named.reference,
+                            columns_.scan};
+    if (columns_.patient) chosen.patient = {*columns_.patient};
+    // Follow-up may have asked for one grader's rows.
+    TableOptions options = table_.options();
+    const std::string label = full_label(table_.tables(), chosen.grader);
+    std::erase_if(options.answers.rows,
+                  [&](const RowChoice& rows) { return rows.column == label; });
+    return compare_graders(table_.tables(), chosen, options);
+}
+
 Comparing::Inputs Comparing::inputs() const {
     if (table_.in_use()) return {0, table_.revision(), table_plan_, columns_};
     return {workspace_.visible().revision(), -1, {}, {}};
@@ -57,9 +86,7 @@ const Comparing::Result& Comparing::final_result() const {
 ScreenText Comparing::text() const {
     if (!is_final() || (!table_.in_use() && workspace_.queue.busy())) return {.working = true};
     if (!result_) return {.sentences = {problem_ ? problem_->text : agreement_invitation}};
-    ScreenText text{.sentences = result_->findings.notes, .json = result_->json};
-    text.sentences.insert(text.sentences.begin(), result_->findings.lead);
-    return text;
+    return screen_text_of(result_->findings, result_->json);
 }
 
 std::string Comparing::describe(int method, int item) const {
@@ -83,7 +110,7 @@ Download Comparing::report() const {
 }
 
 Download Comparing::csv() const {
-    return {"agreement.csv", "text/csv", pairs_csv(final_result().agreement)};
+    return csv_download("agreement", pairs_csv(final_result().agreement));
 }
 
 void Comparing::look_at(int method, int item) {
@@ -100,6 +127,9 @@ void Comparing::look_at(int method, int item) {
     workspace_.compared = reference->id;
     workspace_.select(scan->id);
     workspace_.screen = Screen::scan;
+    if (const auto place = greatest_difference(workspace_.study, scan->id, compared->id,
+                                               reference->id, result_->gradings.quantity_key))
+        workspace_.move_cursor(*place);
 }
 
 ColumnsToCompare Comparing::chosen_columns() const {
@@ -133,7 +163,9 @@ void Comparing::analyse(Comparison comparison) {
     const AgreementPlan chosen = plan();
     if (chosen.ensemble) combine_into_ensemble(comparison);
     Result result{.gradings = chosen.gradings,
-                  .table = table_.in_use() ? columns_.reference->table : nullptr,
+                  .table = table_.in_use()
+                               ? (columns_.grader ? columns_.value : columns_.reference)->table
+                               : nullptr,
                   .log_axis = chosen.log_axis.value_or(comparison.is_area())};
     result.agreement = analyse_agreement(
         std::move(comparison), chosen.percent ? DifferenceScale::percent : DifferenceScale::units);
@@ -146,7 +178,13 @@ void Comparing::analyse(Comparison comparison) {
 void Comparing::advance(Budget& budget) {
     if (std::exchange(table_serial_, table_.serial()) != table_.serial()) {
         const ColumnGuess& guess = table_.guess();
-        columns_ = {{{guess.value}}, guess.like_value, guess.patient};
+        columns_ = {};
+        set_columns({{{guess.value}},
+                     guess.like_value,
+                     guess.patient,
+                     guess.like_value ? std::nullopt : guess.grader,
+                     guess.value,
+                     guess.scan_columns()});
         table_plan_.log_axis.reset();
     }
     if (is_final()) return;
@@ -154,7 +192,9 @@ void Comparing::advance(Budget& budget) {
     bool done = true;
     problem_ = try_analysis([&] {
         if (table_.in_use()) {
-            analyse(compare_columns(table_.tables(), chosen_columns(), table_.options()));
+            analyse(columns_.grader
+                        ? compare_rows()
+                        : compare_columns(table_.tables(), chosen_columns(), table_.options()));
             return;
         }
         for (const StudyScan& scan : study.scans()) workspace_.queue.want_stored_lines(scan.id);

@@ -43,6 +43,10 @@ public:
         std::vector<MethodColumns> methods;
         std::optional<ColumnRef> reference;
         std::optional<ColumnRef> patient;
+        /// If set, the table has a row for each grader, and the plan names those to compare.
+        std::optional<ColumnRef> grader;
+        std::optional<ColumnRef> value;
+        std::vector<ColumnRef> scan;
 
         friend bool operator==(const Columns&, const Columns&) = default;
     };
@@ -53,6 +57,8 @@ public:
     /// The study's, with the gradings that it comes to, or the table's own.
     [[nodiscard]] AgreementPlan plan() const;
     [[nodiscard]] const Columns& columns() const { return columns_; }
+    /// The names in the column of graders.
+    [[nodiscard]] const std::vector<std::string>& graders() const { return graders_; }
 
     /// Whether the result is of things as they are now.
     [[nodiscard]] bool is_final() const { return made_from_ == inputs(); }
@@ -69,8 +75,8 @@ public:
     [[nodiscard]] Download csv() const;
 
     void set_plan(AgreementPlan plan);
-    void set_columns(Columns columns) { columns_ = std::move(columns); }
-    /// Shows the point's two gradings over each other on the Scan screen.
+    void set_columns(Columns columns);
+    /// Shows the point's two gradings over each other on the Scan screen, where they differ most.
     void look_at(int method, int item);
 
     void advance(Budget& budget);
@@ -81,6 +87,7 @@ private:
     [[nodiscard]] Inputs inputs() const;
     [[nodiscard]] const Result& final_result() const;
     [[nodiscard]] ColumnsToCompare chosen_columns() const;
+    [[nodiscard]] Comparison compare_rows() const;
     bool prepare(const GradingsToCompare& gradings, Budget& budget);
     void analyse(Comparison comparison);
 
@@ -88,6 +95,7 @@ private:
     const OpenTable& table_;
     AgreementPlan table_plan_;
     Columns columns_;
+    std::vector<std::string> graders_;
     int table_serial_ = 0;
 
     /// How many scans are ready, of the study at that revision.

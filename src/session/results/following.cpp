@@ -10,15 +10,10 @@
 #include "report/tables/statistics_json.hpp"
 #include "scan/error.hpp"
 #include "session/workspace.hpp"
+#include "study/follow_up/table_cohort.hpp"
 
 namespace ezmap {
 namespace {
-
-ScreenText text_of(const Findings& findings, std::string json) {
-    ScreenText text{.sentences = findings.notes, .json = std::move(json)};
-    text.sentences.insert(text.sentences.begin(), findings.lead);
-    return text;
-}
 
 constexpr const char* unfinished = "The rates are still being worked out.";
 
@@ -99,10 +94,11 @@ ScreenText Following::text() const {
     if (!is_final()) return {.working = true};
     if (problem_) return {.sentences = {problem_->text}};
     if (many_eyes_) {
-        return text_of(many_eyes_->summary, cohort_json(many_eyes_->cohort, Detail::summary));
+        return screen_text_of(many_eyes_->summary,
+                              cohort_json(many_eyes_->cohort, Detail::summary));
     }
     const FollowUp& follow_up = one_eye_->follow_up;
-    return text_of(one_eye_->findings, eye_json(follow_up.kind, follow_up.series));
+    return screen_text_of(one_eye_->findings, eye_json(follow_up.kind, follow_up.series));
 }
 
 PlacedImage Following::placed_fundus(std::optional<ScanId> scan) const {
@@ -114,11 +110,6 @@ PlacedImage Following::placed_fundus(std::optional<ScanId> scan) const {
 }
 
 Download Following::report(std::array<ScanId, 2> pair) const {
-    if (const ManyEyes* many = many_eyes()) {
-        Findings findings = cohort_findings(many->cohort);
-        findings.plots = cohort_plots(many->cohort);
-        return {"progress.report.html", "text/html", findings_html(findings)};
-    }
     if (!one_eye() || !is_final()) throw InputError(unfinished);
     const FollowUp& follow_up = one_eye_->follow_up;
     const PlacedImage fundus = placed_fundus(follow_up.baseline);
@@ -131,9 +122,9 @@ Download Following::report(std::array<ScanId, 2> pair) const {
 
 Download Following::csv() const {
     if (const ManyEyes* many = many_eyes())
-        return {"progress.csv", "text/csv", rates_csv(many->cohort)};
+        return csv_download("progress", rates_csv(many->cohort));
     if (!one_eye() || !is_final()) throw InputError(unfinished);
-    return {"follow-up.csv", "text/csv", visits_csv(one_eye_->follow_up)};
+    return csv_download("follow-up", visits_csv(one_eye_->follow_up));
 }
 
 void Following::follow(std::optional<EyeId> eye) {
@@ -149,6 +140,15 @@ void Following::set_plan(const RatePlan& plan) {
     } else {
         workspace_.study.set_rate_plan(plan);
     }
+}
+
+void Following::set_columns(const Columns& columns) {
+    // The unit was an answer about the last column.
+    if (TableOptions options = table_.options();
+        columns.time != columns_.time && std::exchange(options.answers.time_unit, {}))
+        table_.set_options(std::move(options));
+    columns_ = columns;
+    if (columns_.patient) columns_.asks_for_patient = false;
 }
 
 void Following::set_left_out(ScanId visit, const std::optional<std::string>& reason) {
@@ -248,11 +248,8 @@ bool Following::follow_all(Budget& budget) {
     return true;
 }
 
-void Following::follow_table() {
-    if (!columns_.time || !columns_.value) {
-        throw InputError("Choose the column of time and that of the value to follow.");
-    }
-    ColumnsOverTime over_time{{}, *columns_.time, *columns_.value};
+Cohort Following::table_cohort(ColumnRef value) const {
+    ColumnsOverTime over_time{{}, *columns_.time, value, columns_.group};
     for (const auto& name : {columns_.patient, columns_.eye}) {
         if (name) over_time.eye.push_back(*name);
     }
@@ -261,6 +258,15 @@ void Following::follow_table() {
     for (std::size_t eye = 0; eye < cohort.eyes.size() && workspace_.hide_identities; ++eye) {
         cohort.eyes[eye].name = fmt::format("Eye {}", eye + 1);
     }
+    return cohort;
+}
+
+void Following::follow_table() {
+    if (!columns_.time || !columns_.value) {
+        throw InputError("Choose the column of time and that of the value to follow.");
+    }
+    if (columns_.asks_for_patient) throw InputError("Which column names the patient?");
+    Cohort cohort = table_cohort(*columns_.value);
     Findings summary = cohort_summary(cohort);
     many_eyes_ = {std::move(cohort), std::move(summary)};
 }
@@ -268,7 +274,9 @@ void Following::follow_table() {
 void Following::advance(Budget& budget) {
     if (std::exchange(table_serial_, table_.serial()) != table_.serial()) {
         const ColumnGuess& guess = table_.guess();
-        columns_ = {guess.value, guess.time, guess.patient ? guess.patient : guess.name, guess.eye};
+        columns_ = {guess.value, guess.time,  guess.patient,
+                    guess.eye,   guess.group, !guess.patient && guess.names.size() > 1};
+        if (!guess.patient && guess.names.size() == 1) columns_.patient = guess.names.front();
     }
     if (made_from_ == inputs()) return;
     made_from_.reset();

@@ -43,12 +43,14 @@ public:
         std::optional<ColumnRef> time;
         std::optional<ColumnRef> patient;
         std::optional<ColumnRef> eye;
+        std::optional<ColumnRef> group;
+        /// Several columns might name the patient, and the user has yet to say which.
+        bool asks_for_patient = false;
 
         friend bool operator==(const Columns&, const Columns&) = default;
     };
 
-    Following(Workspace& workspace, const OpenTable& table)
-        : workspace_(workspace), table_(table) {}
+    Following(Workspace& workspace, OpenTable& table) : workspace_(workspace), table_(table) {}
 
     [[nodiscard]] bool shows_all_eyes() const { return shows_all_eyes_; }
     /// Needs a selected scan.
@@ -71,14 +73,16 @@ public:
 
     /// Empty until it has been read, and for a scan without one.
     [[nodiscard]] PlacedImage placed_fundus(std::optional<ScanId> scan) const;
-    /// For one eye, the map of loss is between these two visits.
+    /// Of the open table, with another column of values. Throws InputError.
+    [[nodiscard]] Cohort table_cohort(ColumnRef value) const;
+    /// Of `one_eye`, with the map of loss between these two visits.
     [[nodiscard]] Download report(std::array<ScanId, 2> pair = {}) const;
     [[nodiscard]] Download csv() const;
 
     /// With none, every eye.
     void follow(std::optional<EyeId> eye);
     void set_plan(const RatePlan& plan);
-    void set_columns(const Columns& columns) { columns_ = columns; }
+    void set_columns(const Columns& columns);
     /// As `Study`'s. Each does nothing for a scan that has gone.
     void set_left_out(ScanId visit, const std::optional<std::string>& reason);
     void toggle_baseline(ScanId visit);
@@ -112,7 +116,7 @@ private:
     void follow_table();
 
     Workspace& workspace_;
-    const OpenTable& table_;
+    OpenTable& table_;
     bool shows_all_eyes_ = false;
     RatePlan table_plan_;
     Columns columns_;

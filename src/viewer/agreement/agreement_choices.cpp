@@ -23,39 +23,54 @@ void quantity_combo(std::string& key) {
     if (ui::named_combo("Measurement", index, labels)) key = keys.at(index);
 }
 
-void draw_gradings(const Study& study, GradingsToCompare& gradings) {
-    const auto sets = grading_sets(study);
-    std::vector<std::string> labels;
-    labels.reserve(sets.size());
-    for (const GradingSet& set : sets)
-        labels.push_back(fmt::format("{} ({})", set.name, counted(set.scans, "scan")));
-
-    int index = static_cast<int>(std::ranges::find(sets, gradings.reference, &GradingSet::name) -
-                                 sets.begin());
+void draw_compared(const std::vector<std::string>& names, const std::vector<std::string>& labels,
+                   GradingsToCompare& gradings) {
+    int index = static_cast<int>(std::ranges::find(names, gradings.reference) - names.begin());
     if (ui::named_combo("Reference", index, labels)) {
         // Choosing a method as the reference swaps the two.
-        std::ranges::replace(gradings.methods, sets[index].name, gradings.reference);
+        std::ranges::replace(gradings.methods, names[index], gradings.reference);
         std::erase(gradings.methods, "");
-        gradings.reference = sets[index].name;
+        gradings.reference = names[index];
     }
-    if (sets.size() > 1) ui::muted("Compared with it");
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-        const std::string& name = sets[set].name;
+    if (names.size() > 1) ui::muted("Compared with it");
+    for (std::size_t each = 0; each < names.size(); ++each) {
+        const std::string& name = names[each];
         if (name == gradings.reference) continue;
         bool on = std::ranges::count(gradings.methods, name) > 0;
-        if (!ImGui::Checkbox(ui::safe_label(labels[set]).c_str(), &on)) continue;
+        if (!ImGui::Checkbox(ui::safe_label(labels[each]).c_str(), &on)) continue;
         std::erase(gradings.methods, name);
         if (on) gradings.methods.push_back(name);
     }
+}
+
+void draw_gradings(const Study& study, GradingsToCompare& gradings) {
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+    for (const GradingSet& set : grading_sets(study)) {
+        names.push_back(set.name);
+        labels.push_back(fmt::format("{} ({})", set.name, counted(set.scans, "scan")));
+    }
+    draw_compared(names, labels, gradings);
     quantity_combo(gradings.quantity_key);
     ui::lower_bounds_checkbox(gradings.include_lower_bounds);
 }
 
-void draw_columns(Page& page, bool& offers_sd_and_dice) {
+void draw_grader_rows(const Page& page, Comparing::Columns& columns, GradingsToCompare& gradings) {
+    const std::vector<std::string>& graders = page.session.agreement.graders();
+    column_combo(page.session.table.tables(), "Value", columns.value, ColumnKind::values);
+    ImGui::PushID("graders");
+    draw_compared(graders, graders, gradings);
+    ImGui::PopID();
+    ui::muted("One scan's rows have the same");
+    column_ticks(*columns.grader->table, columns.scan, [&](ColumnRef column) {
+        return column != columns.grader && column != columns.value;
+    });
+}
+
+void draw_methods(const Page& page, Comparing::Columns& columns, bool& offers_sd_and_dice) {
     const Tables& tables = page.session.table.tables();
-    Comparing::Columns columns = page.session.agreement.columns();
-    auto& [methods, reference, patient] = columns;
-    column_combo(tables, "Reference", reference, ColumnKind::values);
+    auto& methods = columns.methods;
+    column_combo(tables, "Reference", columns.reference, ColumnKind::values);
     for (std::size_t index = 0; index < methods.size(); ++index) {
         const std::string number = index == 0 ? "" : fmt::format(" {}", index + 1);
         Comparing::MethodColumns& method = methods[index];
@@ -77,7 +92,19 @@ void draw_columns(Page& page, bool& offers_sd_and_dice) {
         offers_sd_and_dice = ImGui::Button("SD, Dice");
         ui::tooltip("Choose columns of SD for error bars, and of Dice against the reference.");
     }
-    column_combo(tables, "Patient", patient, ColumnKind::any, "Every row is another patient");
+}
+
+void draw_columns(Page& page, GradingsToCompare& gradings, bool& offers_sd_and_dice) {
+    const Tables& tables = page.session.table.tables();
+    Comparing::Columns columns = page.session.agreement.columns();
+    column_combo(tables, "Graders", columns.grader, ColumnKind::any, "Each has a column");
+    if (columns.grader) {
+        draw_grader_rows(page, columns, gradings);
+    } else {
+        draw_methods(page, columns, offers_sd_and_dice);
+    }
+    column_combo(tables, "Patient", columns.patient, ColumnKind::any,
+                 "Every row is another patient");
     if (columns != page.session.agreement.columns()) {
         page.send([columns](Session& s) { s.agreement.set_columns(columns); });
     }
@@ -92,14 +119,15 @@ void draw_agreement_choices(Page& page, AgreementScreen& screen) {
     const AgreementPlan before = comparing.plan();
     AgreementPlan plan = before;
     if (from_table) {
-        draw_columns(page, screen.offers_sd_and_dice);
+        draw_columns(page, plan.gradings, screen.offers_sd_and_dice);
     } else {
         draw_gradings(page.session.study(), plan.gradings);
     }
     ImGui::Checkbox("Differences in percent", &plan.percent);
     bool log_axis = plan.log_axis.value_or(!comparing.result() || comparing.result()->log_axis);
     if (ImGui::Checkbox("Log axis of size", &log_axis)) plan.log_axis = log_axis;
-    if ((from_table ? comparing.columns().methods.size() : plan.gradings.methods.size()) > 1) {
+    if ((from_table && !comparing.columns().grader ? comparing.columns().methods.size()
+                                                   : plan.gradings.methods.size()) > 1) {
         ImGui::Checkbox("As one ensemble", &plan.ensemble);
         ui::tooltip("Takes the methods' mean, with their SD as error bars.");
     }

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "worker/js_buffers.hpp"
+
 namespace ezmap::browser {
 namespace {
 
@@ -46,6 +48,11 @@ void save_canvas_part(const std::string& name, float left, float top, float widt
 
 void print(const std::string& html) { call("print", html); }
 bool copy_text(const std::string& text) { return call<bool>("copy_text", text); }
+
+std::vector<std::uint8_t> draw_text(const std::string& text, float size_px, int height_px) {
+    return bytes_from_js(call<val>("draw_text", text, size_px, height_px));
+}
+
 double now_s() { return emscripten_get_now() / 1000; }
 
 }  // namespace ezmap::browser

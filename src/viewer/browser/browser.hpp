@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "session/download.hpp"
 
@@ -28,6 +30,9 @@ void save_canvas_part(const std::string& name, float left, float top, float widt
 void print(const std::string& html);
 /// Returns whether the browser allowed it.
 bool copy_text(const std::string& text);
+
+/// In the computer's own fonts: how much it covers each pixel, row after row.
+std::vector<std::uint8_t> draw_text(const std::string& text, float size_px, int height_px);
 
 double now_s();
 

@@ -18,7 +18,14 @@ void column_combo(const Tables& tables, const char* name, std::optional<ColumnRe
                   ColumnKind kind, const char* none = "Choose a column");
 
 /// The values' unit, and any answer that was given to a question, so that it can be changed.
-void draw_table_options(Page& page);
+void draw_table_options(Page& page, bool offers_time_unit = false);
+
+/// A tick for each column that `offered` allows.
+void column_ticks(const Table& table, std::vector<ColumnRef>& ticked,
+                  const std::function<bool(ColumnRef)>& offered);
+
+/// Returns the one that was pressed.
+std::optional<int> answer_buttons(const std::vector<std::string>& answers);
 
 /// A question comes with a button for each answer.
 void draw_problem(Page& page, const TableProblem& problem);

@@ -1,8 +1,6 @@
 #include "viewer/follow_up/cohort_view.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "report/follow_up/follow_up_findings.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
@@ -11,48 +9,12 @@
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
-namespace {
-
-/// For the columns of `rates_header`. Eyes keep the order in which they came.
-double sort_value(const SeriesKind& kind, const Progression& fit, int column) {
-    const auto known = [](const std::optional<Estimate>& rate) {
-        return rate ? rate->value : HUGE_VAL;
-    };
-    switch (column) {
-        case 0:
-            return 0;
-        case 1:
-            return static_cast<double>(fit.visits.size());
-        case 2:
-            return fit.span_years();
-        case 3:
-            return known(fit.slope_per_year());
-        case 4:
-            return known(fit.percent_per_year());
-        default:
-            return static_cast<double>(
-                judge_change(fit, kind.noise).value_or(AreaChange::within_noise));
-    }
-}
-
-}  // namespace
 
 void CohortView::show(const Cohort& cohort) {
     all_eyes_.show(cohort_plot(cohort));
     order_.clear();
     plotted_.reset();
     if (chosen_ >= std::ssize(cohort.eyes)) chosen_ = 0;
-}
-
-void CohortView::sort_rates(const Cohort& cohort, int column, bool descending) {
-    std::vector<double> values;
-    values.reserve(cohort.eyes.size());
-    for (const EyeSeries& eye : cohort.eyes)
-        values.push_back(sort_value(cohort.kind, eye.fit, column));
-    order_.resize(values.size());
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](int eye) { return values[eye]; });
-    if (descending) std::ranges::reverse(order_);
 }
 
 void CohortView::draw_rates(const Cohort& cohort) {
@@ -72,8 +34,8 @@ void CohortView::draw_rates(const Cohort& cohort) {
     ui::draw_sorting_header();
     if (ImGuiTableSortSpecs& sort = *ImGui::TableGetSortSpecs();
         std::exchange(sort.SpecsDirty, false) || order_.empty()) {
-        sort_rates(cohort, sort.Specs->ColumnIndex,
-                   sort.Specs->SortDirection == ImGuiSortDirection_Descending);
+        order_ = rates_order(cohort, sort.Specs->ColumnIndex,
+                             sort.Specs->SortDirection == ImGuiSortDirection_Descending);
     }
 
     ImGuiListClipper visible;

@@ -20,7 +20,6 @@ public:
 
 private:
     void draw_rates(const Cohort& cohort);
-    void sort_rates(const Cohort& cohort, int column, bool descending);
 
     ui::PlotView all_eyes_;
     ui::PlotView one_eye_;

@@ -100,12 +100,45 @@ void draw_columns(Page& page) {
     column_combo(tables, "Value", columns.value, ColumnKind::values);
     column_combo(tables, "Time", columns.time, ColumnKind::any);
     column_combo(tables, "Patient", columns.patient, ColumnKind::any,
-                 "All rows are of one patient");
+                 columns.asks_for_patient ? "Choose a column" : "All rows are of one patient");
     column_combo(tables, "Eye", columns.eye, ColumnKind::any, "One eye of each patient");
+    column_combo(tables, "Group", columns.group, ColumnKind::any, "None");
     if (columns != page.session.follow_up.columns()) {
         page.send([columns](Session& s) { s.follow_up.set_columns(columns); });
     }
-    draw_table_options(page);
+    const auto* many = page.session.follow_up.many_eyes();
+    draw_table_options(page, columns.time && columns.time->column->holds_values &&
+                                 !(many && many->cohort.kind.dated));
+}
+
+void ask_for_patient(Page& page) {
+    const std::vector<ColumnRef>& candidates = page.session.table.guess().names;
+    ui::heading(page.session.follow_up.problem()->text);
+    std::vector<std::string> answers;
+    for (const ColumnRef column : candidates) answers.push_back(column.column->label);
+    answers.emplace_back("All rows are of one patient");
+    const auto index = answer_buttons(answers);
+    if (!index) return;
+    Following::Columns columns = page.session.follow_up.columns();
+    columns.asks_for_patient = false;
+    if (*index < std::ssize(candidates)) columns.patient = candidates[*index];
+    page.send([columns](Session& s) { s.follow_up.set_columns(columns); });
+}
+
+void draw_cohort_saves(Page& page, const Following::ManyEyes& many) {
+    const Modelling& modelling = page.session.modelling;
+    const bool shows_rates = modelling.view() == Modelling::View::rates;
+    const bool ready = shows_rates ? !many.cohort.eyes.empty() : modelling.findings() != nullptr;
+    draw_save_buttons(
+        page, ready, [](const Session& s) { return s.modelling.report(); },
+        [](const Session& s) { return s.modelling.csv(); });
+    ImGui::BeginDisabled(!ready);
+    ui::same_line_if_room(ui::button_width("Save values"));
+    if (ImGui::Button("Save values"))
+        page.download([](const Session& s) { return s.modelling.values(); });
+    ui::tooltip("A CSV with a row for each scan, which the report's R lines read.");
+    ImGui::EndDisabled();
+    if (shows_rates) ui::draw_footnotes(many.summary);
 }
 
 void draw_choices(Page& page, FollowUpScreen& screen) {
@@ -131,11 +164,14 @@ void draw_choices(Page& page, FollowUpScreen& screen) {
     if (const auto visits = one ? screen.one_eye.pair(one->follow_up) : VisitPair{}; visits[0]) {
         pair = {visits[0]->scan, visits[1]->scan};
     }
-    draw_save_buttons(
-        page, many ? !many->cohort.eyes.empty() : one && following.is_final(),
-        [pair](const Session& s) { return s.follow_up.report(pair); },
-        [](const Session& s) { return s.follow_up.csv(); });
-    if (many) ui::draw_footnotes(many->summary);
+    if (many) {
+        draw_cohort_saves(page, *many);
+    } else {
+        draw_save_buttons(
+            page, one && following.is_final(),
+            [pair](const Session& s) { return s.follow_up.report(pair); },
+            [](const Session& s) { return s.follow_up.csv(); });
+    }
     ui::end_choices();
 }
 
@@ -164,8 +200,13 @@ void draw_follow_up_screen(Page& page, FollowUpScreen& screen) {
         return;
     }
     ui::begin_panel("rates");
-    if (following.problem()) draw_problem(page, *following.problem());
-    if (many) screen.many_eyes.draw(many->cohort, many->summary);
+    if (const Following::Columns& columns = following.columns();
+        following.problem() && columns.asks_for_patient && columns.time && columns.value) {
+        ask_for_patient(page);
+    } else if (following.problem()) {
+        draw_problem(page, *following.problem());
+    }
+    if (many && !screen.model.draw(page)) screen.many_eyes.draw(many->cohort, many->summary);
     ui::end_panel();
 }
 

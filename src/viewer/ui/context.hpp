@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "session/download.hpp"
+#include "viewer/ui/borrowed_letters.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -42,6 +43,8 @@ struct Context {
     std::optional<Theme> theme;
     float scale = 0;
     Fonts fonts;
+    BorrowedLetters letters;
+    bool lacks_letters = false;
     std::vector<std::uint8_t> regular_font_file;
     std::vector<std::uint8_t> medium_font_file;
 

@@ -89,6 +89,10 @@ void announce_button(ImGuiID id, ImVec2 min, ImVec2 max, std::string_view name) 
 }
 
 void publish_controls() {
+    for (const Control& control : context().drawn_controls) {
+        context().letters.note(control.name);
+        context().letters.note(control.value);
+    }
     drop_unreachable();
     const ImGuiContext& imgui = *ImGui::GetCurrentContext();
     const ImGuiID editing = imgui.InputTextState.ID == imgui.ActiveId ? imgui.ActiveId : 0;

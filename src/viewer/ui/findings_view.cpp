@@ -58,6 +58,7 @@ bool lower_bounds_checkbox(bool& include) {
 }
 
 void draw_notes(const Findings& findings) {
+    if (!findings.reading.empty()) text(findings.reading);
     for (const std::string& note : findings.notes) warning(note);
 }
 

@@ -20,6 +20,7 @@ bool named_combo(const char* name, int& chosen, std::span<const std::string> opt
 /// Returns whether `include` changed.
 bool lower_bounds_checkbox(bool& include);
 
+/// After how the table was read.
 void draw_notes(const Findings& findings);
 void draw_footnotes(const Findings& findings);
 

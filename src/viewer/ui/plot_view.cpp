@@ -219,7 +219,9 @@ void PlotView::draw_title(const PlotOptions& options) const {
     }
     for (const bool as_png : {false, true}) {
         if (!ImGui::MenuItem(as_png ? "As PNG" : "As SVG")) continue;
-        context().downloads.push_back(svg_download(plot_.file_stem, plot_svg(plot_), as_png));
+        const std::string svg = plot_svg(plot_);
+        context().downloads.push_back(
+            svg_download(plot_.file_stem, as_png ? with_drawable_letters(svg) : svg, as_png));
     }
     ImGui::EndPopup();
 }

@@ -90,8 +90,8 @@ const Fonts& fonts() { return context().fonts; }
 float em(float count) { return std::round(count * text_height_px * context().scale); }
 
 bool apply_theme(Theme theme, float scale) {
-    const bool resized = scale != context().scale;
-    if (!resized && theme == context().theme) return false;
+    const bool rebakes = std::exchange(context().lacks_letters, false) || scale != context().scale;
+    if (!rebakes && theme == context().theme) return false;
     context().theme = theme;
     context().scale = scale;
 
@@ -100,7 +100,7 @@ bool apply_theme(Theme theme, float scale) {
     set_sizes(style, theme, scale);
     ImGui::GetStyle() = style;
     ImPlot::StyleColorsAuto();
-    if (!resized) return false;
+    if (!rebakes) return false;
 
     ImGui::GetIO().Fonts->Clear();
     const float height_px = text_height_px * scale;
@@ -108,6 +108,7 @@ bool apply_theme(Theme theme, float scale) {
         .body = bake(context().regular_font_file, height_px, all_glyphs.data()),
         .strong = bake(context().medium_font_file, height_px, all_glyphs.data()),
         .large = bake(context().regular_font_file, 2 * height_px, latin_glyphs.data())};
+    context().letters.bake(std::array{fonts().body, fonts().strong});
     return true;
 }
 

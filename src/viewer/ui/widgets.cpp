@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "viewer/ui/context.hpp"
 #include "viewer/ui/controls.hpp"
 
 namespace ezmap::ui {
@@ -80,6 +81,7 @@ void tooltip(std::string_view words) {
 }
 
 std::string safe_label(std::string_view words) {
+    context().letters.note(words);
     std::string result;
     for (const char character : words) {
         if (character == '#' && result.ends_with('#')) result += ' ';
@@ -221,6 +223,7 @@ void splitter(const char* id, ImGuiDir direction, float& fraction, float total, 
 
 void caption(ImVec2 position, ImVec2 anchor, std::string_view words, ImU32 colour) {
     if (words.empty()) return;
+    context().letters.note(words);
     const char* start = &words.front();
     const ImVec2 margin{em(0.3F), em(0.125F)};
     const ImVec2 size = ImGui::CalcTextSize(start, start + words.size()) + margin * 2;
