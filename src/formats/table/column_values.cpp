@@ -220,8 +220,13 @@ ColumnValues read_spans(ColumnRef column, const TableAnswers& answers,
                         std::vector<const Sheet::Cell*> cells) {
     std::vector<std::pair<std::size_t, double>> visits;
     for (std::size_t row = 0; row < cells.size(); ++row) {
-        const auto visit =
-            cells[row] ? parse_visit_name(column.table->sheet.text(*cells[row])) : std::nullopt;
+        if (!cells[row]) continue;
+        const std::string_view text = column.table->sheet.text(*cells[row]);
+        // "1,095 days" and "> 6 months" need what is known of numbers.
+        const auto number = parse_written_number(text);
+        if (number && (number->unit.empty() || number->is_ambiguous() || number->is_lower_bound))
+            continue;
+        const auto visit = parse_visit_name(text);
         if (!visit) continue;
         visits.emplace_back(
             row, visit->unit.empty() ? 0 : visit->count / units_per_year[unit_index(visit->unit)]);

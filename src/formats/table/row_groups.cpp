@@ -120,7 +120,7 @@ bool names_eyes(ColumnRef column) {
         const std::string_view text = column.table->sheet.text(row, column.column->index);
         if (!means_missing(text)) ++(eye_named(text) == Eye::unknown ? others : eyes);
     }
-    return others == 0 || eyes > others;
+    return eyes > others;
 }
 
 RowGroups group_rows(std::span<const ColumnRef> columns) {

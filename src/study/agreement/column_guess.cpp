@@ -157,7 +157,8 @@ ColumnGuess guess_columns(const Table& table) {
     int best_time = 0;
     for (const Column& column : table.columns) {
         const ColumnRef ref{&table, &column};
-        if (first_text(ref).empty() && few_values(ref, 2).empty()) continue;
+        const bool holds_only_initials = names_patient(column) && few_values(ref, 2).size() == 2;
+        if (first_text(ref).empty() && !holds_only_initials) continue;
         if (const int rank = rank_as_time(ref); rank > 0) {
             if (rank > best_time) guess.time = ref;
             best_time = std::max(rank, best_time);

@@ -19,7 +19,8 @@ using Catch::Matchers::ContainsSubstring;
 /// For a table without quoted cells before that column.
 std::vector<std::string> column_of(const std::string& csv, std::size_t column) {
     std::vector<std::string> cells;
-    for (const std::string_view line : split(csv, "\r\n")) {
+    for (const std::string_view line :
+         split(std::string_view(csv).substr(byte_order_mark.size()), "\r\n")) {
         cells.emplace_back(split(line, ",").at(column));
     }
     return cells;

@@ -171,6 +171,9 @@ TEST_CASE("Patients called NA, ND or by a Japanese name all count") {
         "Patient,Year,Area\nNA,0,8\nNA,1,7\nND,0,6\nND,1,4\n山田,0,5\n山田,1,2\n山口,0,5\n山口,1,"
         "1\n");
     CHECK(slopes(cohort) == Numbers{-1, -2, -3, -4});
+    CHECK(slopes(guessed_cohort(
+              "Patient,Remark,Year,Area\nNA,NA,0,8\nNA,NA,1,7\nND,NA,0,6\nND,NA,1,4\n")) ==
+          Numbers{-1, -2});
 }
 
 TEST_CASE("Treated eyes are compared with their fellows, from each patient's first visit") {
