@@ -8,11 +8,16 @@ namespace ezmap {
 namespace {
 
 // Calibrated on simulated eyes; the model card gives the coverage.
-constexpr double probability_weight = 3.0;
-constexpr double edge_error_mm = 0.04;
+constexpr double probability_weight = 1.5;
+constexpr double edge_error_mm = 0.125;
 constexpr double spacing_weight = 1.96;
-constexpr double width_error_mm = 0.1;
-constexpr double thickness_error_um = 2.5;
+constexpr double width_error_mm = 0.15;
+/// A larger island fades out over a longer way, so its edge is less certain by this share of its
+/// size.
+constexpr double size_error_share = 0.05;
+/// The same across B-scans: the outermost ones graze the edge, and show no step to place it by.
+constexpr double grazing_error_share = 0.13;
+constexpr double thickness_error_um = 3;
 /// What an island that was not found at all is taken to have.
 constexpr double unseen_thickness_um = 20;
 
@@ -143,20 +148,28 @@ MapDoubt::MapDoubt(const Grading& grading, const EzMap& map, const Runs& runs,
 }
 
 Bounds MapDoubt::area_mm2(double measured_mm2) const {
+    const double radius_mm = std::sqrt(measured_mm2 / std::numbers::pi);
+    const double edge_shift_mm = std::hypot(edge_error_mm, size_error_share * radius_mm);
     const auto margin = [&](double expected_error_mm2) {
-        return std::hypot(probability_weight * expected_error_mm2, edge_error_mm * edge_mm_,
+        return std::hypot(probability_weight * expected_error_mm2, edge_shift_mm * edge_mm_,
                           spacing_weight * spacing_sd_mm2_);
     };
     return {std::max(0.0, measured_mm2 - margin(inside_mm2_)),
             measured_mm2 + std::max(margin(outside_mm2_), unseen_mm2_) + hidden_mm2_};
 }
 
-Bounds MapDoubt::width_um(double measured_mm, double least_mm, double most_mm, double step_mm,
-                          double aside_mm) const {
+Bounds MapDoubt::width_um(const Width& measured, double least_mm, double most_mm,
+                          const ScanGeometry& geometry) const {
+    const double measured_mm = measured.mm;
+    const double spacing_mm = geometry.has_area() ? geometry.strip_mm(geometry.bscans() / 2) : 0;
+    const double step_mm = measured.across_bscans ? spacing_mm : geometry.column_mm();
+    const double aside_mm = measured.across_bscans ? 0 : spacing_mm;
     // Each end lies anywhere within one step.
     const double sampling_mm = spacing_weight * step_mm / std::sqrt(6.0);
+    const double share = measured.across_bscans ? grazing_error_share : size_error_share;
+    const double model_mm = by_model_ ? std::hypot(width_error_mm, share * measured_mm) : 0;
     const auto margin = [&](double doubted_mm) {
-        return std::hypot(std::max(doubted_mm, 0.0), by_model_ ? width_error_mm : 0, sampling_mm);
+        return std::hypot(std::max(doubted_mm, 0.0), model_mm, sampling_mm);
     };
     // A line that misses a round island's centre by half of `aside_mm` cuts a shorter chord.
     return {1000 * std::max(0.0, measured_mm - margin(measured_mm - least_mm)),
