@@ -15,6 +15,9 @@ export async function* timeTables(scope) {
     ["progress", "--id", "id", "--time", "year", "--value", "model"],
     ["progress --mixed", "--id", "id", "--time", "year", "--value", "model"],
   ]) {
-    yield [`\`ezmap ${name}\``, ...tables.map((path) => commandCost([...name.split(" "), path, ...options]))];
+    yield [
+      `\`ezmap ${name}\``,
+      ...tables.map((path) => commandCost([...name.split(" "), path, ...options])),
+    ];
   }
 }

@@ -27,7 +27,10 @@ test("a trial's table is asked about, modelled and planned from, in any script",
   assert.match(await app.text(), /36 rows are read as 12 eyes \(Eye\) of 6 patients/);
   const drawn = async (name) => {
     await app.click(new RegExp(`^${name} 1, `));
-    const box = await app.page.locator("#controls").getByText(`${name} 1`, { exact: true }).boundingBox();
+    const box = await app.page
+      .locator("#controls")
+      .getByText(`${name} 1`, { exact: true })
+      .boundingBox();
     return app.page.screenshot({ clip: box });
   };
   assert.notDeepEqual(await drawn(names[0]), await drawn(names[2]));

@@ -150,8 +150,22 @@ test("the tables that 0.2.0 misread give their right answers", needs("cases"), (
     ["named-visits", "Patient", "Visit", [], [-1, -0.9]],
     ["odd-ids", "Patient,Eye", "Date", [], [-1, -1, -1, -1, -0.5]],
   ]) {
-    const eyes = ezmap("progress", path(name), "--id", id, "--time", time, "--value", "EZ area", ...more).slice(0, -1);
-    assert.deepEqual(eyes.map((eye) => Number(eye.slope_per_year.toFixed(2))), expected, name);
+    const eyes = ezmap(
+      "progress",
+      path(name),
+      "--id",
+      id,
+      "--time",
+      time,
+      "--value",
+      "EZ area",
+      ...more,
+    ).slice(0, -1);
+    assert.deepEqual(
+      eyes.map((eye) => Number(eye.slope_per_year.toFixed(2))),
+      expected,
+      name,
+    );
   }
   const widths = ["--a", "Model width", "--b", "Reader width", "--unit", "um"];
   assertNear(ezmap("agree", path("mixed-units"), ...widths)[0].bias, 37.5);

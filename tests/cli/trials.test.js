@@ -21,7 +21,12 @@ const columns = ["--id", "MRN,Eye", "--time", "Visit", "--value", "Area"];
 
 test("progress --mixed gives lme4's rate for the X-linked table", needs("tables"), () => {
   const named = ["--id", "patient,eye", "--time", "followup_yr", "--value", "g1_ez_area_mm2"];
-  const { mixed } = ezmap("progress", dataPath("tables/xlrp_os_metrics.csv"), ...named, "--mixed").pop();
+  const { mixed } = ezmap(
+    "progress",
+    dataPath("tables/xlrp_os_metrics.csv"),
+    ...named,
+    "--mixed",
+  ).pop();
   assertNear(mixed.slope_per_year, -0.637936, 2e-6);
   assertNear(mixed.slope_se, 0.11552, 1e-5);
   assertNear(mixed.variances.patient.slope, 0.4095, 1e-4);
@@ -36,14 +41,26 @@ test("progress --group compares treated and fellow eyes, and saves what Excel ca
   assert.deepEqual([mixed.patients, mixed.eyes, difference.against], [12, 24, "Sham"]);
   assert.ok(difference.slope_per_year_ci[0] < 0.3 && difference.slope_per_year_ci[1] > 0.3);
   assert.ok(difference.slope_per_year_ci[0] > 0.1);
-  const files = ["cohort.svg", "csv", "mixed.svg", "normal-quantiles.svg", "report.html", "residuals.svg", "values.csv"];
-  assert.deepEqual(readdirSync(out), files.map((name) => `progress.${name}`));
+  const files = [
+    "cohort.svg",
+    "csv",
+    "mixed.svg",
+    "normal-quantiles.svg",
+    "report.html",
+    "residuals.svg",
+    "values.csv",
+  ];
+  assert.deepEqual(
+    readdirSync(out),
+    files.map((name) => `progress.${name}`),
+  );
   assert.match(readFileSync(join(out, "progress.csv"), "utf8"), /^\uFEFFid,/);
   assert.equal(readCsv(join(out, "progress.values.csv")).length, 96);
 });
 
 test("plan sets measures side by side, and refuses a plan that makes no sense", () => {
-  const plan = (...more) => ezmap("plan", trial, ...columns, "--group", "Arm", "--slowing", "25", ...more);
+  const plan = (...more) =>
+    ezmap("plan", trial, ...columns, "--group", "Arm", "--slowing", "25", ...more);
   const measures = plan("--value", "Again", "--transform", "none", "--transform", "log");
   assert.deepEqual(
     measures.map(({ quantity, mixed }) => `${quantity} ${mixed.transform}`),
@@ -73,12 +90,17 @@ test("each report's R lines give its numbers", { skip: !hasR && "needs R with lm
       assert.ok(isPrinted, `${number} is not in ${stdout}${stderr}`);
     }
   };
-  check(["progress", ...columns, "--group", "Arm", "--transform", "sqrt"], ({ mixed, ...means }) => [
-    means.mean_slope_per_year_ci,
-    means.mean_percent_per_year_ci,
-    ...[...mixed.groups, ...mixed.differences].map((each) => each.slope_per_year_ci),
-  ]);
-  check(["plan", ...columns, "--slowing", "10", "--drop-out", "20"], ({ patients }) => Object.values(patients));
+  check(
+    ["progress", ...columns, "--group", "Arm", "--transform", "sqrt"],
+    ({ mixed, ...means }) => [
+      means.mean_slope_per_year_ci,
+      means.mean_percent_per_year_ci,
+      ...[...mixed.groups, ...mixed.differences].map((each) => each.slope_per_year_ci),
+    ],
+  );
+  check(["plan", ...columns, "--slowing", "10", "--drop-out", "20"], ({ patients }) =>
+    Object.values(patients),
+  );
   check(["agree", "--a", "Area", "--b", "Again", "--id", "MRN", "--percent"], (result) =>
     ["icc", "slope", "bias_ci", "lower_limit_ci", "upper_limit_ci"].map((key) => result[key]),
   );

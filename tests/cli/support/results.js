@@ -23,7 +23,11 @@ export function readCsv(path) {
     [...`${line},`.matchAll(/("(?:[^"]|"")*"|[^,]*),/g)].map(([, cell]) =>
       cell.replace(/^"|"$/g, "").replaceAll('""', '"'),
     );
-  const [keys, ...rows] = new TextDecoder().decode(readFileSync(path)).trimEnd().split("\n").map(cellsOf);
+  const [keys, ...rows] = new TextDecoder()
+    .decode(readFileSync(path))
+    .trimEnd()
+    .split("\n")
+    .map(cellsOf);
   return rows.map((row) => {
     assert.equal(row.length, keys.length);
     return Object.fromEntries(keys.map((key, i) => [key, row[i]]));
