@@ -148,6 +148,7 @@ void compare_like_with_like(FollowUp& result, const Study& study) {
             *measurements_of(study, visit).ez_area_mm2 * std::pow(visit.placement->scale, 2) * part;
         result.series.observations.push_back(
             {years_since_1970(*visit.date), *visit.compared_area_mm2});
+        result.series.has_lower_bounds |= measurements_of(study, visit).has(Flag::ez_reaches_edge);
         std::vector<std::string>& gradings = result.series.gradings;
         if (std::ranges::count(gradings, visit.grading) == 0) gradings.push_back(visit.grading);
     }
@@ -186,6 +187,8 @@ FollowUp follow_eye(const Study& study, EyeId eye, const RatePlan& plan) {
                     .kind = area_over_time(plan.noise),
                     .series = {eye_title(study, eye), static_cast<int>(eye.patient)}};
     list_visits(result, study);
+    for (const Visit& visit : result.visits)
+        result.series.add_group(study.scan(visit.scan).visit.arm);
     const auto placeable = placeable_visits(study, eye);
     if (!placeable.empty()) {
         result.baseline = placeable.front();
