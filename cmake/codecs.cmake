@@ -104,3 +104,12 @@ void jinit_d_codec(j_decompress_ptr info) {
   # Its errors leave it as C++ exceptions.
   target_compile_options(codec_ljpeg PRIVATE $<$<NOT:$<BOOL:${EMSCRIPTEN}>>:-fexceptions>)
 endblock()
+
+codec_library(charls "${EZMAP_SOURCES}/charls/include"
+  ../src/charls_jpegls_decoder.cpp ../src/jpeg_stream_reader.cpp ../src/jpegls.cpp
+  ../src/jpegls_error.cpp)
+target_compile_definitions(codec_charls PUBLIC CHARLS_STATIC)
+
+# Only its headers, which define the format: its reader opens files by name, which a page cannot.
+add_library(codec_nifti INTERFACE)
+target_include_directories(codec_nifti SYSTEM INTERFACE "${EZMAP_SOURCES}/nifti/nifti2")

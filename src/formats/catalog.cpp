@@ -7,6 +7,7 @@
 #include <new>
 #include <set>
 
+#include "formats/arrays/array_files.hpp"
 #include "formats/codecs/zip.hpp"
 #include "formats/common/folder.hpp"
 #include "formats/common/text.hpp"
@@ -50,14 +51,30 @@ public:
 
     Catalog catalog(const std::vector<InputFile>& files) {
         std::map<std::string_view, std::size_t> folder_numbers;
-        std::vector<std::vector<InputFile>> folders;
+        std::vector<std::vector<InputFile>> siblings;
         for (const InputFile& file : files) {
             const auto [place, is_new] =
-                folder_numbers.emplace(folder_of(file.path), folders.size());
-            if (is_new) folders.emplace_back();
-            folders[place->second].push_back(file);
+                folder_numbers.emplace(folder_of(file.path), siblings.size());
+            if (is_new) siblings.emplace_back();
+            siblings[place->second].push_back(file);
         }
-        for (std::vector<InputFile>& siblings : folders) add_folder(Folder(std::move(siblings)));
+        std::vector<Folder> folders;
+        folders.reserve(siblings.size());
+        for (std::vector<InputFile>& each : siblings) folders.emplace_back(std::move(each));
+        for (const auto& [path, number] : folder_numbers) {
+            if (path.empty()) continue;
+            const auto parent = folder_numbers.find(folder_of(path.substr(0, path.size() - 1)));
+            if (parent != folder_numbers.end()) {
+                folders[parent->second].subfolders.push_back(&folders[number]);
+            }
+        }
+        // Images wait until the exports that they may belong to have claimed them.
+        std::vector<std::vector<const InputFile*>> images;
+        images.reserve(folders.size());
+        for (Folder& folder : folders) images.push_back(add_all_but_images(folder));
+        for (std::size_t number = 0; number < folders.size(); ++number) {
+            add_images(images[number], folders[number]);
+        }
         dicom_.catalog_into(catalog_);
         report_unused_files();
         // What may be passed over beside a scan is the answer when there is nothing else.
@@ -88,24 +105,28 @@ private:
         }
     }
 
-    void add_folder(Folder folder) {
-        // Images wait until the exports that they may belong to have claimed them.
+    std::vector<const InputFile*> add_all_but_images(Folder& folder) {
         std::vector<const InputFile*> waiting;
         for (const InputFile& file : folder.files()) {
             if (file.role == Role::beside) {
                 dicom_.add_candidate(file);
                 continue;
             }
+            if (folder.is_claimed(file)) continue;
             attempt(file, [&] {
                 if (!add_scans(file, folder)) waiting.push_back(&file);
             });
         }
+        return waiting;
+    }
+
+    void add_images(const std::vector<const InputFile*>& waiting, const Folder& folder) {
         std::vector<ImageFile> images;
         for (const InputFile* file : waiting) {
             if (folder.is_claimed(*file)) continue;
             attempt(*file, [&] { add_image(ImageFile(*file), images); });
         }
-        if (!images.empty()) catalog_image_folder(images, catalog_);
+        if (!images.empty()) catalog_image_folder(images, options_.only_series, catalog_);
     }
 
     /// Returns false for an image.
@@ -141,6 +162,21 @@ private:
                 break;
             case FileKind::bioptigen:
                 add(open_bioptigen(file));
+                break;
+            case FileKind::nifti:
+                catalog_.scans.push_back(open_nifti(file, folder));
+                break;
+            case FileKind::nrrd:
+                catalog_.scans.push_back(open_nrrd(file, folder));
+                break;
+            case FileKind::metaimage:
+                catalog_.scans.push_back(open_metaimage(file, folder));
+                break;
+            case FileKind::npy:
+                catalog_.scans.push_back(open_npy(file));
+                break;
+            case FileKind::matlab:
+                catalog_matlab(file, catalog_);
                 break;
             case FileKind::zip:
                 add_archive(file);

@@ -1,11 +1,14 @@
 #include "formats/disk_files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "formats/common/text.hpp"
@@ -34,9 +37,18 @@ private:
     std::string cause_;
 };
 
+/// Differs once a file was written to or replaced, even by one of its own size and date.
+using Version = std::array<std::int64_t, 5>;
+
+Version version_of(const struct stat& status) {
+    return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+            status.st_ctim.tv_nsec};
+}
+
 class FileSource final : public ByteSource {
 public:
-    FileSource(std::string path, std::uint64_t size) : path_(std::move(path)), size_(size) {}
+    FileSource(std::string path, const struct stat& status)
+        : path_(std::move(path)), size_(status.st_size), version_(version_of(status)) {}
 
     std::uint64_t size() const override { return size_; }
 
@@ -51,14 +63,18 @@ public:
             offset += count;
         }
         const std::error_code error(errno, std::generic_category());
+        struct stat status{};
+        if (count > 0 && (fstat(descriptor, &status) != 0 || version_of(status) != version_))
+            count = 0;
         if (descriptor >= 0) close(descriptor);
         if (count < 0) throw InputError(unreadable(error));
-        if (count == 0) throw InputError("The file changed while it was read.");
+        if (count == 0) throw InputError("The file has changed since it was opened. Try it again.");
     }
 
 private:
     std::string path_;
     std::uint64_t size_;
+    Version version_;
 };
 
 std::vector<fs::path> children_of(const fs::path& folder, std::error_code& error) {
@@ -90,15 +106,21 @@ public:
     }
 
     void add_neighbours() {
-        std::set<fs::path> folders;
+        std::map<fs::path, Neighbours> folders;
         for (const InputFile& file : files) {
-            if (file.role == Role::named && may_need_neighbours(file)) {
-                folders.insert(fs::path(file.path).parent_path());
-            }
+            const Neighbours wanted =
+                file.role == Role::named ? neighbours_of(file) : Neighbours::none;
+            if (wanted == Neighbours::none) continue;
+            Neighbours& widest = folders[fs::path(file.path).parent_path()];
+            widest = std::max(widest, wanted);
         }
-        for (const fs::path& folder : folders) {
+        for (const auto& [folder, wanted] : folders) {
             std::error_code error;
-            for (const fs::path& child : children_of(folder, error)) add(child, Role::beside);
+            for (const fs::path& child : children_of(folder, error)) {
+                add(child, Role::beside);
+                if (wanted != Neighbours::beside_or_below) continue;
+                for (const fs::path& below : children_of(child, error)) add(below, Role::beside);
+            }
         }
     }
 
@@ -123,13 +145,14 @@ private:
 }  // namespace
 
 std::shared_ptr<const ByteSource> file_source(const std::string& path) {
-    std::error_code error;
-    const std::uint64_t size = fs::file_size(path, error);
-    if (error == std::errc::not_supported) {
-        return std::make_shared<UnusableSource>("It is a pipe or a device, not a file.");
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) {
+        return std::make_shared<UnusableSource>(unreadable({errno, std::generic_category()}));
     }
-    if (error) return std::make_shared<UnusableSource>(unreadable(error));
-    return std::make_shared<FileSource>(path, size);
+    if (S_ISREG(status.st_mode)) return std::make_shared<FileSource>(path, status);
+    return std::make_shared<UnusableSource>(
+        S_ISDIR(status.st_mode) ? unreadable(std::make_error_code(std::errc::is_a_directory))
+                                : "It is a pipe or a device, not a file.");
 }
 
 std::vector<InputFile> list_files(const std::vector<std::string>& paths) {

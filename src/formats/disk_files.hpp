@@ -8,8 +8,8 @@
 
 namespace ezmap {
 
-/// A file on disk, open only while it is read. If it cannot be read, `size` and `read` throw
-/// InputError with the cause.
+/// A file on disk, open only while it is read. If it cannot be read, or has changed since this
+/// call, `size` or `read` throws InputError with the cause.
 std::shared_ptr<const ByteSource> file_source(const std::string& path);
 
 /// The named files and all files in and below the named folders, each once, in natural order within

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "formats/arrays/array_files.hpp"
 #include "formats/common/text.hpp"
 #include "formats/study_archive.hpp"
 #include "scan/error.hpp"
@@ -23,6 +24,12 @@ bool is_heidelberg_xml(std::string_view head) {
     if (!trimmed(text).starts_with('<') || contains(text, "<html")) return false;
     return contains_any(
         text, {"<hedx", "<body", "<patient>", "<study>", "<series>", "<ophthalmicacquisition"});
+}
+
+bool is_metaimage(std::string_view head) {
+    const std::string_view first_key = trimmed(head.substr(0, head.find('=')));
+    return is_any_of(first_key, {"ObjectType", "NDims", "Comment", "DimSize"}) &&
+           contains(head, "NDims");
 }
 
 bool is_bmp(std::string_view head) {
@@ -50,6 +57,10 @@ FileKind kind_of(const InputFile& file) {
          {"MM\0+"sv, FileKind::tiff},
          {"\x89PNG", FileKind::picture},
          {"\xFF\xD8\xFF", FileKind::picture},
+         {"NRRD000", FileKind::nrrd},
+         {"\x93NUMPY", FileKind::npy},
+         {"MATLAB 5.0", FileKind::matlab},
+         {"MATLAB 7.3", FileKind::matlab},
          {"PK\3\4", FileKind::zip},
          {"PK\5\6", FileKind::zip}});
     const std::string extension = extension_of(file.path);
@@ -62,27 +73,30 @@ FileKind kind_of(const InputFile& file) {
             is_any_of(extension, {"oct", "xlsx", "docx", "pptx", "ods", "odt", "npz"});
         return kind == FileKind::zip && document ? FileKind::unknown : kind;
     }
+    if (is_nifti(bytes)) return FileKind::nifti;
+    if (is_metaimage(head)) return FileKind::metaimage;
     if (extension == "img") return FileKind::cirrus;
     if (extension == "oct") return FileKind::optovue;
     if (is_bmp(head)) return FileKind::picture;
     return is_heidelberg_xml(head) ? FileKind::heidelberg_xml : FileKind::unknown;
 }
 
-bool may_need_neighbours(const InputFile& file) {
-    try {
-        const FileKind kind = kind_of(file);
-        return kind == FileKind::heidelberg_xml || kind == FileKind::optovue ||
-               kind == FileKind::dicom ||
-               (kind == FileKind::heidelberg_e2e && extension_of(file.path) == "sdb");
-    } catch (const InputError&) {
-        return false;
-    }
+Neighbours neighbours_of(const InputFile& file) try {
+    const FileKind kind = kind_of(file);
+    if (kind == FileKind::heidelberg_xml) return Neighbours::beside_or_below;
+    const bool beside = kind == FileKind::optovue || kind == FileKind::dicom ||
+                        is_any_of(extension_of(file.path), {"sdb", "hdr", "nhdr", "mhd"});
+    return beside ? Neighbours::beside : Neighbours::none;
+} catch (const InputError&) {
+    return Neighbours::none;
 }
 
 bool has_scan_extension(std::string_view path) {
     return is_any_of(extension_of(path),
-                     {"vol", "e2e", "sdb", "dcm", "fda", "fds", "img", "oct", "opt", "tif", "tiff",
-                      "png", "jpg", "jpeg", "bmp", "zip", "7z", "rar"});
+                     {"vol", "e2e", "sdb",  "dcm",  "fda",  "fds",  "img", "oct",
+                      "opt", "tif", "tiff", "png",  "jpg",  "jpeg", "bmp", "zip",
+                      "7z",  "rar", "nii",  "nrrd", "nhdr", "mha",  "mhd"}) ||
+           lower_case(path).ends_with(".nii.gz");
 }
 
 std::string refusal_for(const InputFile& file, FileKind kind) {
@@ -104,8 +118,11 @@ std::string refusal_for(const InputFile& file, FileKind kind) {
     if (extension == "oct") what = "This is probably a Thorlabs file, which EZMap cannot read.";
     if (extension == "opt") what = "This is probably an Optopol file, which EZMap cannot read.";
     if (head.starts_with("%pdf")) what = "This is a PDF document, with no OCT data in it.";
+    if (extension == "mat") what = "This is no MAT-file of MATLAB 5 or later.";
     if (extension == "xml") what = "This XML file is no Heidelberg export.";
-    if (is_any_of(extension, {"vol", "e2e", "sdb", "dcm", "fda", "fds", "tif", "tiff", "zip"})) {
+    if (is_any_of(extension, {"vol", "e2e", "sdb", "dcm", "fda", "fds", "tif", "tiff", "zip", "nii",
+                              "nrrd", "nhdr", "mha", "mhd", "npy"}) ||
+        name.ends_with(".nii.gz")) {
         return "Its content is not what its name says: it is damaged, or of another format. Copy "
                "or export it again.";
     }
@@ -114,7 +131,7 @@ std::string refusal_for(const InputFile& file, FileKind kind) {
     }
     return what +
            " Export the scan as Heidelberg .e2e, .vol or XML, DICOM, Topcon .fda or .fds, "
-           "Zeiss .img, Optovue or Bioptigen .oct, or as TIFF, PNG or JPEG B-scans.";
+           "Zeiss .img, Optovue or Bioptigen .oct, NIfTI, or as TIFF, PNG or JPEG B-scans.";
 }
 
 }  // namespace ezmap

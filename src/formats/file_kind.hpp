@@ -21,6 +21,11 @@ enum class FileKind : std::uint8_t {
     bioptigen,
     tiff,
     picture,  ///< PNG, JPEG or BMP.
+    nifti,
+    nrrd,
+    metaimage,
+    npy,
+    matlab,
     zip,
     study
 };
@@ -29,8 +34,9 @@ enum class FileKind : std::uint8_t {
 /// cannot be read.
 FileKind kind_of(const InputFile& file);
 
-/// Whether files beside this one may be part of its scan.
-bool may_need_neighbours(const InputFile& file);
+/// Where other files of the scan in this one may lie.
+enum class Neighbours : std::uint8_t { none, beside, beside_or_below };
+Neighbours neighbours_of(const InputFile& file);
 
 /// Whether the name promises a scan, so that failing to read it is a failure even in a folder.
 bool has_scan_extension(std::string_view path);

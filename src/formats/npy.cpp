@@ -66,7 +66,7 @@ struct ValueType {
     [[nodiscard]] std::size_t size() const { return code[1] - '0'; }
 };
 
-ValueType value_type(std::string_view description) {
+ValueType value_type(std::string_view code) {
     constexpr auto types = std::to_array<ValueType>({{"b1", load<std::uint8_t>},
                                                      {"u1", load<std::uint8_t>},
                                                      {"u2", load<std::uint16_t>},
@@ -78,7 +78,7 @@ ValueType value_type(std::string_view description) {
                                                      {"i8", load<std::int64_t>},
                                                      {"f4", load<float>},
                                                      {"f8", load<double>}});
-    const auto type = std::ranges::find(types, description.substr(1, 2), &ValueType::code);
+    const auto type = std::ranges::find(types, code, &ValueType::code);
     if (type != types.end()) return *type;
     throw InputError("The .npy array must hold booleans, integers, float32 or float64.");
 }
@@ -124,7 +124,7 @@ bool is_npy(const ByteSource& bytes) {
     return std::memcmp(start.data(), magic.data(), magic.size()) == 0;
 }
 
-NpyArray read_npy(const ByteSource& bytes) {
+NpyHeader read_npy_header(const ByteSource& bytes) {
     if (!is_npy(bytes)) throw InputError("This is not a NumPy .npy file.");
     std::array<std::uint8_t, prefix_size> prefix{};
     bytes.read(0, prefix);
@@ -137,25 +137,33 @@ NpyArray read_npy(const ByteSource& bytes) {
     bytes.read(header_offset, writable_bytes_of(header));
 
     const std::string_view description = after_key(header, "descr");
-    const ValueType type = value_type(description);
-    NpyArray array{.shape = parse_shape(after_key(header, "shape"))};
+    return {.shape = parse_shape(after_key(header, "shape")),
+            .type = std::string(description.substr(1, 2)),
+            .big_endian = description.front() == '>',
+            .fortran_order = after_key(header, "fortran_order").starts_with("True"),
+            .size = header_offset + header_size};
+}
+
+NpyArray read_npy(const ByteSource& bytes) {
+    const NpyHeader header = read_npy_header(bytes);
+    const ValueType type = value_type(header.type);
+    NpyArray array{.shape = header.shape};
     std::uint64_t count = 1;
     for (const std::int64_t size : array.shape) {
         count *= size;
         if (count > most_values) throw InputError("The .npy array is larger than any grading.");
     }
-    const std::uint64_t data_offset = header_offset + header_size;
-    if (count * type.size() > bytes.size() - data_offset) {
+    if (count * type.size() > bytes.size() - header.size) {
         throw InputError("The .npy file is cut off.");
     }
     std::vector<std::uint8_t> data(count * type.size());
-    bytes.read(data_offset, data);
-    for (std::size_t at = 0; description.front() == '>' && at < data.size(); at += type.size()) {
+    bytes.read(header.size, data);
+    for (std::size_t at = 0; header.big_endian && at < data.size(); at += type.size()) {
         std::ranges::reverse(std::span(data).subspan(at, type.size()));
     }
     array.values.resize(count);
     type.load(data.data(), array.values);
-    if (after_key(header, "fortran_order").starts_with("True")) array.values = in_c_order(array);
+    if (header.fortran_order) array.values = in_c_order(array);
     return array;
 }
 

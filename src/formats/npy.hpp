@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "formats/byte_source.hpp"
@@ -14,7 +15,18 @@ struct NpyArray {
     std::vector<float> values;  ///< In C order: the last index runs fastest.
 };
 
+struct NpyHeader {
+    std::vector<std::int64_t> shape;
+    std::string type;  ///< As in "u1" or "f4".
+    bool big_endian = false;
+    bool fortran_order = false;
+    std::uint64_t size = 0;  ///< The values follow it.
+};
+
 bool is_npy(const ByteSource& bytes);
+
+/// Throws InputError.
+NpyHeader read_npy_header(const ByteSource& bytes);
 
 /// Reads booleans, integers, float32 and float64, in either byte order and in C or Fortran order.
 /// Throws InputError.

@@ -29,7 +29,7 @@ std::span<const ScalePreset> scale_presets() { return presets; }
 
 EnteredValues with_preset(EnteredValues entered, const ScalePreset& preset, const ScanInfo& info) {
     entered.um_across = 1000 * preset.width_mm / info.width;
-    entered.um_deep = preset.um_deep;
+    entered.um_deep = info.um_deep.value_or(preset.um_deep);
     entered.um_between.reset();
     if (info.bscans > 1) entered.um_between = 1000 * preset.height_mm / (info.bscans - 1);
     entered.axial_length_mm.reset();

@@ -17,7 +17,8 @@ struct ScalePreset {
 
 std::span<const ScalePreset> scale_presets();
 
-/// `entered`, with the scale that the preset gives a scan of this many A-scans and B-scans.
+/// `entered`, with the scale that the preset gives a scan of this many A-scans and B-scans. A
+/// depth that the scan has as read is kept, since its pictures may have been shrunk.
 EnteredValues with_preset(EnteredValues entered, const ScalePreset& preset, const ScanInfo& info);
 
 }  // namespace ezmap

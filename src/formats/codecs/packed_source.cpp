@@ -14,15 +14,20 @@ namespace {
 constexpr std::uint64_t checkpoint_bytes = 4 << 20;
 constexpr std::uint64_t chunk_bytes = 256 << 10;
 
-[[noreturn]] void fail() {
-    throw InputError("The file is damaged inside its .zip. Copy or pack it again.");
+[[noreturn]] void fail(const PackedRange& range) {
+    throw InputError(range.wrapped
+                         ? "The file's compressed data is cut off or damaged. Copy it again."
+                         : "The file is damaged inside its .zip. Copy or pack it again.");
 }
 
 /// A place in a deflate stream, from which unpacking can go on.
 class Inflater {
 public:
-    Inflater() {
-        if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+    explicit Inflater(bool wrapped) {
+        constexpr int either_header = 32;
+        if (inflateInit2(&stream_, wrapped ? MAX_WBITS + either_header : -MAX_WBITS) != Z_OK) {
+            throw std::bad_alloc();
+        }
     }
     Inflater(const Inflater& other)
         : position(other.position), consumed_(other.consumed_), crc_(other.crc_) {
@@ -43,12 +48,17 @@ public:
             stream_.next_in = input.data();
             stream_.avail_in = input.size();
             const int status = inflate(&stream_, Z_NO_FLUSH);
-            if (status != Z_OK && (status != Z_STREAM_END || stream_.avail_out > 0)) fail();
+            if (status != Z_OK && status != Z_STREAM_END) fail(range);
+            if (status == Z_STREAM_END && stream_.avail_out > 0) {
+                // A gzip file may be several streams, one after another.
+                if (!range.wrapped || inflateReset(&stream_) != Z_OK) fail(range);
+            }
             consumed_ += input.size() - stream_.avail_in;
         }
         position += into.size();
+        if (range.wrapped) return;
         crc_ = crc32_z(crc_, into.data(), into.size());
-        if (position == range.unpacked_bytes && crc_ != range.crc) fail();
+        if (position == range.unpacked_bytes && crc_ != range.crc) fail(range);
     }
 
     std::uint64_t position = 0;
@@ -74,7 +84,8 @@ public:
         }
         require_range(offset, into.size(), range_.packed_bytes);
         archive_->read(range_.offset + offset, into);
-        if (into.size() == size() && crc32_z(0, into.data(), into.size()) != range_.crc) fail();
+        if (into.size() == size() && crc32_z(0, into.data(), into.size()) != range_.crc)
+            fail(range_);
     }
 
 private:
@@ -105,7 +116,8 @@ private:
             (!checkpoint || latest_->position >= checkpoint->position)) {
             return std::move(latest_);
         }
-        return checkpoint ? std::make_unique<Inflater>(*checkpoint) : std::make_unique<Inflater>();
+        return checkpoint ? std::make_unique<Inflater>(*checkpoint)
+                          : std::make_unique<Inflater>(range_.wrapped);
     }
 
     void advance(Inflater& inflater, std::span<std::uint8_t> into) const {
@@ -129,6 +141,13 @@ std::shared_ptr<const ByteSource> packed_source(std::shared_ptr<const ByteSource
                                                 const PackedRange& range) {
     require_range(range.offset, range.packed_bytes, archive->size());
     return std::make_shared<PackedSource>(std::move(archive), range);
+}
+
+std::shared_ptr<const ByteSource> inflated_source(std::shared_ptr<const ByteSource> file,
+                                                  ByteRange packed) {
+    constexpr std::uint64_t best_ratio = 1032;
+    const std::uint64_t most_bytes = std::min(packed.count, std::uint64_t{1} << 40) * best_ratio;
+    return packed_source(std::move(file), {packed.offset, packed.count, most_bytes, 0, true, true});
 }
 
 }  // namespace ezmap

@@ -12,7 +12,7 @@ namespace {
 /// Returns the fraction of pixels whose channels differ by more than JPEG's noise.
 template <typename Value>
 double merge_channels(std::span<const Value> values, int channels, float noise,
-                      std::vector<Value>& merged) {
+                      std::vector<Value>& merged, Bytes* chroma = nullptr) {
     merged.resize(values.size() / channels);
     std::size_t coloured = 0;
     for (std::size_t pixel = 0; pixel < merged.size(); ++pixel) {
@@ -21,6 +21,10 @@ double merge_channels(std::span<const Value> values, int channels, float noise,
         if (channels < 3 || (value[0] == value[1] && value[1] == value[2])) continue;
         const auto [low, high] = std::minmax({value[0], value[1], value[2]});
         coloured += high - low > noise ? 1 : 0;
+        if (chroma) {
+            chroma->resize(merged.size());
+            (*chroma)[pixel] = static_cast<std::uint8_t>(high - low);
+        }
         merged[pixel] = static_cast<Value>((value[0] + 2 * value[1] + value[2]) / 4);
     }
     return merged.empty() ? 0 : static_cast<double>(coloured) / static_cast<double>(merged.size());
@@ -32,8 +36,8 @@ std::vector<float> widened(std::span<const std::uint8_t> bytes) {
     for (std::size_t index = 0; index < values.size(); ++index) {
         Stored stored;
         std::memcpy(&stored, bytes.data() + index * sizeof stored, sizeof stored);
-        const auto value = static_cast<float>(stored);
-        values[index] = std::abs(value) < 1e30F ? value : 0;
+        values[index] =
+            std::abs(static_cast<double>(stored)) < 1e30 ? static_cast<float>(stored) : 0;
     }
     return values;
 }
@@ -50,6 +54,10 @@ std::vector<float> widened(std::span<const std::uint8_t> bytes, SampleType type)
             return widened<std::uint32_t>(bytes);
         case SampleType::i32:
             return widened<std::int32_t>(bytes);
+        case SampleType::i64:
+            return widened<std::int64_t>(bytes);
+        case SampleType::f64:
+            return widened<double>(bytes);
         default:
             return widened<float>(bytes);
     }
@@ -62,19 +70,21 @@ Samples samples_from(std::span<const std::uint8_t> values, int width, int height
     if (channels == 1) {
         samples.grey.assign(values.begin(), values.end());
     } else {
-        samples.coloured_fraction = merge_channels(values, channels, 24, samples.grey);
+        samples.coloured_fraction =
+            merge_channels(values, channels, chroma_noise, samples.grey, &samples.chroma);
     }
     return samples;
 }
 
 Samples samples_from(std::span<const float> values, int width, int height, int channels) {
     Samples samples{.width = width, .height = height};
-    samples.coloured_fraction = merge_channels(values, channels, 24 * 256, samples.deep);
+    samples.coloured_fraction = merge_channels(values, channels, chroma_noise * 256, samples.deep);
     return samples;
 }
 
 int bytes_per_sample(SampleType type) {
     if (type == SampleType::u8 || type == SampleType::i8) return 1;
+    if (type == SampleType::i64 || type == SampleType::f64) return 8;
     return type == SampleType::u16 || type == SampleType::i16 ? 2 : 4;
 }
 

@@ -15,14 +15,19 @@ struct Samples {
     std::vector<std::uint8_t> grey;  ///< If it has 8 bits or fewer.
     std::vector<float> deep;         ///< Otherwise.
     double coloured_fraction = 0;    ///< Of its pixels, before they were made grey.
+    /// How far each pixel's channels lay apart. Empty if none did, or if they had more than 8 bits.
+    std::vector<std::uint8_t> chroma;
 };
+
+/// JPEG leaves this much in a grey image.
+inline constexpr int chroma_noise = 24;
 
 /// From `channels` interleaved values per pixel: grey or RGB, either of them with alpha.
 Samples samples_from(std::span<const std::uint8_t> values, int width, int height, int channels);
 Samples samples_from(std::span<const float> values, int width, int height, int channels);
 
-/// From packed integers of 8, 16 or 32 bits, or floats of 32.
-enum class SampleType : std::uint8_t { u8, i8, u16, i16, u32, i32, f32 };
+/// From packed integers of 8 to 64 bits, or floats.
+enum class SampleType : std::uint8_t { u8, i8, u16, i16, u32, i32, f32, i64, f64 };
 int bytes_per_sample(SampleType type);
 Samples samples_from(std::span<const std::uint8_t> bytes, SampleType type, int width, int height,
                      int channels = 1);

@@ -253,6 +253,7 @@ Samples decode_tiff(const std::shared_ptr<const ByteSource>& source, const TiffP
     Samples samples = samples_from(rows, type, page.width, page.height, channels);
     const int orientation = tiff.small(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     turn_upright(samples.grey, page.width, orientation);
+    turn_upright(samples.chroma, page.width, orientation);
     turn_upright(samples.deep, page.width, orientation);
     return samples;
 }

@@ -18,4 +18,12 @@ const InputFile* Folder::find(std::string_view name) const {
     return found == index_by_lower_name_.end() ? nullptr : &files_[found->second];
 }
 
+void Folder::claim(const InputFile& file) {
+    const auto holds = [&file](const Folder* folder) {
+        return folder_of(folder->files_.front().path) == folder_of(file.path);
+    };
+    const auto below = holds(this) ? subfolders.end() : std::ranges::find_if(subfolders, holds);
+    (below == subfolders.end() ? this : *below)->claimed_.insert(file.path);
+}
+
 }  // namespace ezmap

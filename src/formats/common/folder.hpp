@@ -20,8 +20,12 @@ public:
     /// In any letter case. Null if there is none.
     [[nodiscard]] const InputFile* find(std::string_view name) const;
 
-    /// Marks a file as part of a scan, so that it is not opened in its own right.
-    void claim(const InputFile& file) { claimed_.insert(file.path); }
+    /// Those directly within it. They outlive it.
+    std::vector<Folder*> subfolders;
+
+    /// Marks a file of it or of a subfolder as part of a scan, so that it is not opened in its own
+    /// right.
+    void claim(const InputFile& file);
     [[nodiscard]] bool is_claimed(const InputFile& file) const {
         return claimed_.contains(file.path);
     }

@@ -52,11 +52,14 @@ bool has_value(const Grading& grading, Line line) {
 
 }  // namespace
 
-void add_series(Catalog& catalog, const ScanInfo& named,
-                const std::function<CatalogEntry()>& open) {
+void add_series(Catalog& catalog, const ScanInfo& named, const std::function<CatalogEntry()>& open,
+                InputFile::Role role) {
     const std::string which = named.series.empty() ? "" : "Series " + named.series + ": ";
     try {
         catalog.scans.push_back(open());
+    } catch (const NoScanError& error) {
+        (role == InputFile::Role::named ? catalog.failures : catalog.left_out)
+            .push_back({named.source, which + error.what()});
     } catch (const InputError& error) {
         catalog.failures.push_back({named.source, which + error.what()});
     } catch (const std::bad_alloc&) {

@@ -40,7 +40,9 @@ protected:
 using ScanPointer = std::shared_ptr<const ScanReader>;
 
 /// Adds one scan of a file that may hold several, or its failure, which leaves the others be.
-void add_series(Catalog& catalog, const ScanInfo& named, const std::function<CatalogEntry()>& open);
+/// What is no scan fails only if it was named.
+void add_series(Catalog& catalog, const ScanInfo& named, const std::function<CatalogEntry()>& open,
+                InputFile::Role role = InputFile::Role::named);
 
 /// Throws InputError beyond the limit.
 void require_series_count(std::size_t count);

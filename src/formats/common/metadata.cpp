@@ -66,7 +66,8 @@ Eye eye_from_file_name(std::string_view path) {
     const std::string name = lower_case(file_name_of(path));
     const std::vector<std::string_view> words = split(name, word_separators);
     const bool right = std::ranges::count(words, "od") > 0;
-    const bool left = std::ranges::count(words, "os") > 0;
+    // IS/OS is the ellipsoid zone's older name.
+    const bool left = std::ranges::count(words, "os") > std::ranges::count(words, "is");
     if (right == left) return Eye::unknown;
     return right ? Eye::right : Eye::left;
 }
@@ -85,12 +86,13 @@ bool names_front_of_eye(std::string_view protocol) {
 }
 
 bool names_crossing_lines(std::string_view protocol) {
-    return has_word(protocol, {"radial", "star"}) ||
-           contains_any(lower_case(protocol), {"cross line", "cross scan"});
+    const std::string lower = lower_case(protocol);
+    return has_word(protocol, {"radial", "star", "crossline"}) ||
+           (has_word(protocol, {"cross"}) && !contains(lower, "section"));
 }
 
 bool names_other_structure(std::string_view protocol) {
-    return contains_any(lower_case(protocol), {"opticdisc", "optic nerve"}) ||
+    return contains_any(lower_case(protocol), {"opticdisc", "optic nerve", "onhangio"}) ||
            has_word(protocol, {"onh", "disc", "disk", "rnfl"}) || names_front_of_eye(protocol);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "formats/images/appearance.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -11,7 +12,7 @@ BScan SampledScan::read_bscan(int index) const {
     if (!std::ranges::binary_search(present_, index)) return {};
     Samples samples = decode(index);
     const GreyWindow shared = samples.deep.empty() ? GreyWindow{} : window();
-    Image image = upright(to_grey(std::move(samples), shared));
+    Image image = white_on_black(upright(to_grey(std::move(samples), shared)));
     if (image.width != info_.width || image.height != info_.height) {
         throw InputError("The file is damaged: a B-scan is not of the size that it states.");
     }

@@ -48,7 +48,7 @@ struct Name {
         if (date) --dated;
         const auto described = std::find_if(parts.begin(), dated, [](std::string_view part) {
             const std::string word = lower_case(part);
-            return word.starts_with("hd ") || word == "hd" ||
+            return word.starts_with("hd ") || is_any_of(word, {"hd", "onh"}) ||
                    contains_any(
                        word, {"macular", "optic", "anterior", "angio", "cube", "line ", "raster"});
         });

@@ -22,20 +22,14 @@ public:
     explicit SideFile(const InputFile& file) {
         const std::string text =
             lower_ascii(as_text(read_all(*file.bytes, limits::side_file_bytes)));
-        std::vector<Section> sections(1);
-        for (const std::string_view line : split(text, "\r\n")) {
-            const std::size_t equals = line.find('=');
-            std::string key(line.substr(0, equals));
-            std::erase_if(key, [](char c) { return c == ' ' || c == '\t'; });
-            if (key.starts_with('[') || sections.back().contains(key)) sections.emplace_back();
-            if (equals == std::string_view::npos) continue;
-            const std::vector<std::string_view> words = split(line.substr(equals + 1), " \t\"");
-            if (!words.empty()) sections.back()[key] = words.front();
-        }
-        for (Section& section : sections) {
+        for (const Section& section : sections_of(text)) {
             const auto usage = section.find("xyscanusage");
             if (usage == section.end()) {
-                general_.merge(section);
+                for (const auto& [key, value] : section) {
+                    // Of sizes that differ and belong to no step, none is known to be the volume's.
+                    std::string& kept = general_.emplace(key, value).first->second;
+                    if (kept != value && key.starts_with("xyscan")) kept.clear();
+                }
                 continue;
             }
             const int bscans = std::max(parse_integer(usage->second).value_or(0), 0);
@@ -74,6 +68,36 @@ public:
 
 private:
     using Section = std::map<std::string, std::string>;
+
+    /// "[Step 2]" and "[Step 2 Detail]" are one section, wherever they stand.
+    static std::vector<Section> sections_of(std::string_view text) {
+        std::vector<Section> sections(1);
+        std::map<std::string, std::size_t> by_heading;
+        std::size_t current = 0;
+        bool in_detail = false;
+        for (const std::string_view line : split(text, "\r\n")) {
+            const std::size_t equals = line.find('=');
+            std::string key(line.substr(0, equals));
+            std::erase_if(key, [](char c) { return c == ' ' || c == '\t'; });
+            if (key.starts_with('[')) {
+                const std::size_t detail = key.find("detail");
+                in_detail = detail != std::string::npos;
+                std::size_t& step = by_heading[key.substr(0, std::min(detail, key.find(']')))];
+                if (step == 0) {
+                    step = sections.size();
+                    sections.emplace_back();
+                }
+                current = step;
+            } else if (!in_detail && sections[current].contains(key)) {
+                current = sections.size();
+                sections.emplace_back();
+            }
+            if (equals == std::string_view::npos) continue;
+            const std::vector<std::string_view> words = split(line.substr(equals + 1), " \t\"");
+            if (!words.empty()) sections[current].emplace(key, words.front());
+        }
+        return sections;
+    }
 
     Section general_;
     Section volume_;

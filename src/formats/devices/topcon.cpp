@@ -230,10 +230,11 @@ private:
             return date_from(fields.u16(offset), fields.u16(offset + 2), fields.u16(offset + 4));
         };
         info_.device = device_name("Topcon", chunks.head("@HW_INFO_03").text(0, 16));
-        const Fields capture = chunks.head("@CAPTURE_INFO_02");
+        const bool recent = chunks.has("@CAPTURE_INFO_02");
+        const Fields capture = chunks.head(recent ? "@CAPTURE_INFO_02" : "@CAPTURE_INFO");
         const int eye = capture.get_or<std::uint8_t>(0, 2);
         if (eye < 2) info_.eye = eye == 0 ? Eye::right : Eye::left;
-        info_.date = date_at(capture, 106);
+        info_.date = date_at(capture, recent ? 106 : 1);
         const Fields patient = chunks.head("@PATIENT_INFO_02");
         info_.identity = {.name = person_name(patient.text(64, 32), patient.text(32, 32)),
                           .patient_number = patient.text(0, 32),

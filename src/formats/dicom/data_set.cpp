@@ -8,6 +8,7 @@
 
 #include "formats/common/indexed_scan.hpp"
 #include "formats/common/text.hpp"
+#include "formats/dicom/character_set.hpp"
 #include "formats/limits.hpp"
 #include "scan/error.hpp"
 
@@ -17,9 +18,9 @@ namespace {
 constexpr std::uint32_t longest_value = 1 << 17;
 
 bool is_wanted_sequence(Tag tag) {
-    constexpr std::array wanted{Tag::anatomic_region, Tag::frame_anatomy,  Tag::plane_position,
-                                Tag::frame_location,  Tag::pixel_measures, Tag::shared_groups,
-                                Tag::frame_groups};
+    constexpr std::array wanted{Tag::anatomic_region, Tag::frame_anatomy,    Tag::plane_position,
+                                Tag::frame_location,  Tag::pixel_measures,   Tag::shared_groups,
+                                Tag::frame_groups,    Tag::plane_directions, Tag::scan_pattern};
     return std::ranges::find(wanted, tag) != wanted.end();
 }
 
@@ -154,7 +155,8 @@ std::string_view value_of(const DataSet& data, Tag tag) {
 
 std::string DataSet::text(Tag tag) const {
     const std::string_view value = value_of(*this, tag);
-    return to_utf8(trimmed(value.substr(0, value.find('\0'))));
+    return decode_text(trimmed(value.substr(0, value.find('\0'))),
+                       value_of(*this, Tag::character_set));
 }
 
 std::vector<double> DataSet::numbers(Tag tag) const {

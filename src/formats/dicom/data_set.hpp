@@ -13,12 +13,16 @@ enum class Tag : std::uint32_t {  // NOLINT(performance-enum-size): as stored
     none = 0,
     stored_class = 0x0002'0002,
     transfer_syntax = 0x0002'0010,
+    character_set = 0x0008'0005,
+    image_type = 0x0008'0008,
     sop_class = 0x0008'0016,
     instance_uid = 0x0008'0018,
     study_date = 0x0008'0020,
+    series_date = 0x0008'0021,
     acquisition_date = 0x0008'0022,
     content_date = 0x0008'0023,
     acquisition_time = 0x0008'002A,
+    modality = 0x0008'0060,
     maker = 0x0008'0070,
     code_meaning = 0x0008'0104,
     series_description = 0x0008'103E,
@@ -34,14 +38,17 @@ enum class Tag : std::uint32_t {  // NOLINT(performance-enum-size): as stored
     series_uid = 0x0020'000E,
     instance_number = 0x0020'0013,
     position = 0x0020'0032,
+    directions = 0x0020'0037,
     laterality = 0x0020'0060,
     image_laterality = 0x0020'0062,
     frame_anatomy = 0x0020'9071,
     frame_laterality = 0x0020'9072,
     plane_position = 0x0020'9113,
+    plane_directions = 0x0020'9116,
     frame_location = 0x0022'0031,
     coordinates = 0x0022'0032,
     orientation = 0x0022'0039,
+    scan_pattern = 0x0022'1618,
     channels = 0x0028'0002,
     photometric = 0x0028'0004,
     planar = 0x0028'0006,
@@ -68,6 +75,7 @@ struct DataSet {
     std::map<Tag, std::string> values;
     std::map<Tag, std::vector<DataSet>> sequences;
 
+    /// In the character set that this data set names.
     [[nodiscard]] std::string text(Tag tag) const;
     /// Of numbers written as text.
     [[nodiscard]] std::vector<double> numbers(Tag tag) const;

@@ -10,6 +10,7 @@
 #include "formats/dicom/frames.hpp"
 #include "formats/dicom/placement.hpp"
 #include "formats/file_kind.hpp"
+#include "formats/images/appearance.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -30,10 +31,12 @@ void require_tomography(const File& file) {
     const std::string kind = uid.starts_with(root) ? uid.substr(root.size()) : "";
     const DataSet& orientation = file.holder(0, Tag::frame_location, Tag::orientation);
     const bool transverse = orientation.text(Tag::orientation) == "TRANSVERSE";
-    if (kind == "77.1.5.4" && !transverse) return;
-    if (is_any_of(kind, {"77.1.5.1", "77.1.5.2", "77.1.5.5", "77.1.5.6"})) {
+    // Converters have given their fundus images the class of the B-scans.
+    if (is_any_of(kind, {"77.1.5.1", "77.1.5.2", "77.1.5.5", "77.1.5.6"}) ||
+        (kind == "77.1.5.4" && file.data.text(Tag::modality) == "OP")) {
         throw NoScanError(photograph_refusal);
     }
+    if (kind == "77.1.5.4" && !transverse) return;
     if (kind == "77.1.5.8") throw NoScanError(flow_refusal);
     if (kind == "66" && is_by_zeiss(file)) throw NoScanError(zeiss_refusal);
 
@@ -92,6 +95,8 @@ public:
             bscans_.emplace_back(frames, frame.frame);
         }
         set_present(std::move(present));
+        if (info_.bscans == 1 && is_fundus(to_grey(decode(0))))
+            throw NoScanError(photograph_refusal);
     }
 
     Image read_fundus() const override {
@@ -118,14 +123,24 @@ private:
             info_.eye = eye_from(file.holder(0, Tag::frame_anatomy, tag).text(tag));
         }
         for (const Tag tag :
-             {Tag::acquisition_time, Tag::acquisition_date, Tag::content_date, Tag::study_date}) {
+             {Tag::acquisition_time, Tag::acquisition_date, Tag::study_date, Tag::series_date}) {
             if (!info_.date) info_.date = date_in(data, tag);
+        }
+        // Otherwise it is the day on which the file was converted.
+        if (!info_.date && data.text(Tag::image_type).starts_with("ORIGINAL")) {
+            info_.date = date_in(data, Tag::content_date);
         }
         const std::string protocol =
             fmt::format("{} {} {}", data.text(Tag::series_description), data.text(Tag::protocol),
                         data.item(Tag::anatomic_region).text(Tag::code_meaning));
         info_.macular = !names_other_structure(protocol);
-        if (names_crossing_lines(protocol)) info_.pattern = Pattern::radial;
+        const std::string pattern =
+            lower_case(data.item(Tag::scan_pattern).text(Tag::code_meaning));
+        if (contains(pattern, "circle")) info_.pattern = Pattern::circle;
+        if (names_crossing_lines(protocol + " " + pattern) ||
+            contains_any(pattern, {"grid", "-raster"})) {
+            info_.pattern = Pattern::radial;
+        }
     }
 
     void open_fundus(const File* file) {
@@ -189,14 +204,17 @@ void DicomFiles::catalog_into(Catalog& catalog) {
         std::ranges::stable_sort(files, {}, [](const FilePointer& file) {
             return file->data.integer(Tag::instance_number);
         });
-        add_series(catalog, {.source = files.front()->input.path}, [&] {
-            FilePointer fundus = find_fundus(*files.front());
-            if (std::ranges::count(files, fundus) > 0) fundus = nullptr;
-            CatalogEntry entry{std::make_shared<DicomScan>(files, fundus)};
-            for (const FilePointer& file : files) entry.paths.push_back(file->input.path);
-            if (fundus) entry.paths.push_back(fundus->input.path);
-            return entry;
-        });
+        add_series(
+            catalog, {.source = files.front()->input.path},
+            [&] {
+                FilePointer fundus = find_fundus(*files.front());
+                if (std::ranges::count(files, fundus) > 0) fundus = nullptr;
+                CatalogEntry entry{std::make_shared<DicomScan>(files, fundus)};
+                for (const FilePointer& file : files) entry.paths.push_back(file->input.path);
+                if (fundus) entry.paths.push_back(fundus->input.path);
+                return entry;
+            },
+            files.front()->input.role);
     }
 }
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "formats/codecs/jpeg2000.hpp"
+#include "formats/codecs/jpeg_ls.hpp"
 #include "formats/codecs/lossless_jpeg.hpp"
 #include "formats/codecs/picture.hpp"
 #include "formats/common/fields.hpp"
 #include "formats/common/indexed_scan.hpp"
+#include "formats/dicom/rle.hpp"
 #include "formats/limits.hpp"
 #include "scan/error.hpp"
 
@@ -36,13 +38,15 @@ Frames::Coding Frames::coding_of(const File& file) {
     if (is_any_of(rest, {"", ".1"})) return Coding::plain;
     if (is_any_of(rest, {".4.50", ".4.51"})) return Coding::baseline_jpeg;
     if (is_any_of(rest, {".4.57", ".4.70"})) return Coding::lossless_jpeg;
+    if (is_any_of(rest, {".4.80", ".4.81"})) return Coding::jpeg_ls;
+    if (rest == ".5") return Coding::rle;
     if (is_any_of(rest, {".4.90", ".4.91"})) return Coding::jpeg2000;
     const bool is_uid =
         !uid.empty() && uid.size() <= 64 && uid.find_first_not_of("0123456789.") == uid.npos;
     if (!is_uid) throw InputError("The DICOM file is damaged: it names no transfer syntax.");
     throw InputError(fmt::format(
         "This DICOM file has transfer syntax {}, which EZMap cannot read. Export it uncompressed, "
-        "or as JPEG, lossless JPEG or JPEG 2000.",
+        "or as JPEG, lossless JPEG, JPEG-LS, JPEG 2000 or RLE.",
         uid));
 }
 
@@ -56,7 +60,7 @@ Frames::Frames(const File& file)
       bits_allocated_(file.data.u16(Tag::bits_allocated)),
       bits_stored_(file.data.u16(Tag::bits_stored, bits_allocated_)),
       is_signed_(file.data.u16(Tag::is_signed) == 1),
-      planar_(file.data.u16(Tag::planar) == 1),
+      planar_(file.data.u16(Tag::planar) == 1 || coding_ == Coding::rle),
       photometric_(file.data.text(Tag::photometric)) {
     if (!file.pixel_offset) throw InputError(is_by_zeiss(file) ? zeiss_refusal : cut_off_refusal);
     ScanInfo checked;
@@ -99,7 +103,8 @@ void Frames::find_fragments(const File& file) {
         if (head.u32(0) != item || !fits(at + 8, head.u32(4), bytes->size())) break;
         if (count > 0 && head.u32(4) > 0) {
             fragments.push_back({at + 8, head.u32(4)});
-            starts.push_back(starts_image(head.bytes(8, head.size() - 8)));
+            starts.push_back(coding_ == Coding::rle ||
+                             starts_image(head.bytes(8, head.size() - 8)));
         }
         at += 8 + std::uint64_t{head.u32(4)};
     }
@@ -115,7 +120,7 @@ void Frames::find_fragments(const File& file) {
     }
     // A frame that is lost from the middle would shift all after it.
     if (complete() > count_ || (ended && complete() < count_)) fail();
-    if (!ended) {
+    if (!ended && coding_ != Coding::rle) {
         const Fragment last = fragments.back();
         const std::uint64_t tail = std::min<std::uint64_t>(last.length, 4);
         const Bytes end = read_bytes(*bytes, last.offset + last.length - tail, tail);
@@ -186,6 +191,13 @@ Samples Frames::decode(int index) const {
             break;
         case Coding::lossless_jpeg:
             samples = decode_lossless_jpeg(bytes, width_, height_);
+            break;
+        case Coding::jpeg_ls:
+            samples = decode_jpeg_ls(bytes, width_, height_);
+            break;
+        case Coding::rle:
+            samples = decode_plain(unpack_rle(bytes, static_cast<std::size_t>(width_) * height_,
+                                              channels_, bits_allocated_ / 8));
             break;
         case Coding::jpeg2000:
             samples = decode_jpeg2000(bytes, width_, height_);

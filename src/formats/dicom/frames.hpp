@@ -26,7 +26,14 @@ public:
     [[nodiscard]] Samples decode(int index) const;
 
 private:
-    enum class Coding : std::uint8_t { plain, baseline_jpeg, lossless_jpeg, jpeg2000 };
+    enum class Coding : std::uint8_t {
+        plain,
+        baseline_jpeg,
+        lossless_jpeg,
+        jpeg_ls,
+        jpeg2000,
+        rle
+    };
 
     struct Fragment {
         std::uint64_t offset = 0;

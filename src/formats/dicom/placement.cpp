@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "formats/common/indexed_scan.hpp"
-#include "formats/common/text.hpp"
+#include "formats/common/stated_scale.hpp"
 #include "scan/geometry.hpp"
 
 namespace ezmap::dicom {
@@ -60,7 +60,10 @@ Positions positions_on_fundus(ScanInfo& info, const std::vector<FrameOf>& frames
                               const File* fundus) {
     const std::optional<Point> stated = fundus ? pixel_mm({fundus, 0}) : std::nullopt;
     Point size = stated.value_or(Point{1, 1});
-    const std::optional<BScanPath> first = path_on_fundus(frames.front(), size);
+    std::optional<BScanPath> first;
+    for (const FrameOf& frame : frames) {
+        if (!first) first = path_on_fundus(frame, size);
+    }
     if (!first || !(length_mm(*first) > 1e-3)) return {};
     if (!info.um_across && stated) info.um_across = um_from_mm(length_mm(*first) / info.width);
     constexpr double nominal_width_mm = 6;
@@ -127,14 +130,20 @@ void sort_raster(std::vector<FrameOf>& frames, Positions& positions) {
     }
 }
 
-/// The constants that open converters write where they do not know the scale.
-bool is_made_up(const ScanInfo& info) {
-    const auto is = [](std::optional<double> um, double value) {
-        return um && std::abs(*um - value) < 1e-6;
-    };
-    const auto pixel_is = [&](double um) { return is(info.um_across, um) || is(info.um_deep, um); };
-    return (pixel_is(10) && is(info.um_between, 50)) || (pixel_is(2) && is(info.um_between, 4)) ||
-           (contains(lower_case(info.device), "optovue") && is(info.um_between, 20));
+/// Whether some B-scan is curved, or runs in another direction than the first.
+bool are_crossing(const std::vector<FrameOf>& frames) {
+    std::vector<double> first;
+    for (const FrameOf& frame : frames) {
+        const DataSet& location = frame.holder(Tag::frame_location, Tag::orientation);
+        if (frames.size() > 1 && location.text(Tag::orientation) == "NONLINEAR") return true;
+        const std::vector<double> cosines =
+            frame.holder(Tag::plane_directions, Tag::directions).numbers(Tag::directions);
+        if (cosines.size() != 6) continue;
+        if (first.empty()) first = cosines;
+        const auto is_near = [](double a, double b) { return std::abs(a - b) < 0.02; };
+        if (!std::ranges::equal(first, cosines, is_near)) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -150,6 +159,7 @@ void place_frames(ScanInfo& info, std::vector<FrameOf>& frames, const File* fund
     const std::optional<double> stated =
         one_file ? stated_um_between(frames.front()) : std::nullopt;
 
+    if (info.pattern == Pattern::unknown && are_crossing(frames)) info.pattern = Pattern::radial;
     Positions positions = positions_on_fundus(info, frames, fundus);
     const bool on_fundus = !positions.empty();
     if (!on_fundus && info.pattern == Pattern::unknown)
@@ -170,16 +180,13 @@ void place_frames(ScanInfo& info, std::vector<FrameOf>& frames, const File* fund
             "positions are used; check the scale.",
             *info.um_between, *stated));
     }
-    ScaleOrigin origin = pixel ? ScaleOrigin::read : ScaleOrigin::computed;
     if (!pixel) info.scale_note = "the fundus image's scale";
-    if (!on_fundus && is_made_up(info)) {
-        origin = ScaleOrigin::preset;
-        info.scale_note = "a converter's default";
-        info.warnings.emplace_back(
-            "The scale is the one that converting programs write when they do not know it. Open "
-            "the device's own file, or enter the scale.");
+    if (!on_fundus) {
+        if (info.pattern != Pattern::raster) info.um_between.reset();
+        drop_unlikely_scale(info);
+        if (info.pattern == Pattern::raster && !info.um_between) info.pattern = Pattern::unknown;
     }
-    check_scale(info, origin);
+    check_scale(info, pixel ? ScaleOrigin::read : ScaleOrigin::computed);
 }
 
 }  // namespace ezmap::dicom

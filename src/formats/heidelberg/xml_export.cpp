@@ -10,8 +10,9 @@
 #include "formats/common/text.hpp"
 #include "formats/common/xml.hpp"
 #include "formats/heidelberg/conventions.hpp"
+#include "formats/heidelberg/renamed_images.hpp"
+#include "formats/images/appearance.hpp"
 #include "formats/images/image_file.hpp"
-#include "formats/images/numbering.hpp"
 #include "formats/limits.hpp"
 #include "scan/error.hpp"
 #include "scan/geometry.hpp"
@@ -90,7 +91,8 @@ public:
 
     BScan read_bscan(int index) const override {
         if (!images_.at(index)) return {};
-        return {.image = to_grey(decode_bscan_image(*images_[index], info_.width, info_.height))};
+        return {.image = white_on_black(
+                    to_grey(decode_bscan_image(*images_[index], info_.width, info_.height)))};
     }
 
     Image read_fundus() const override {
@@ -128,16 +130,25 @@ private:
     }
 
     void find_images(Folder& folder) {
-        const auto named = [&folder](Node image) -> std::optional<InputFile> {
-            const InputFile* file = folder.find(image_name(image));
-            return file ? std::optional(*file) : std::nullopt;
-        };
+        std::vector<const Folder*> places{&folder};
         const std::string first_name = image_name(bscans_.front());
-        if (first_name.empty()) {
-            find_numbered_images(folder);
-        } else {
-            for (const Node image : bscans_) images_.push_back(named(image));
-            fundus_image_ = named(fundus_);
+        const auto has_first = [&](const Folder* place) {
+            return place->find(first_name) != nullptr;
+        };
+        if (!has_first(&folder) && std::ranges::count_if(folder.subfolders, has_first) == 1) {
+            places.push_back(*std::ranges::find_if(folder.subfolders, has_first));
+        }
+        const auto named = [&places](Node image) -> std::optional<InputFile> {
+            const std::string name = image_name(image);
+            for (const Folder* place : places) {
+                if (const InputFile* file = place->find(name)) return *file;
+            }
+            return std::nullopt;
+        };
+        for (const Node image : bscans_) images_.push_back(named(image));
+        fundus_image_ = named(fundus_);
+        if (std::ranges::none_of(images_, [](const auto& image) { return image.has_value(); })) {
+            find_renamed_images(folder);
         }
         const auto use = [&](const std::optional<InputFile>& image) {
             if (!image) return;
@@ -156,34 +167,19 @@ private:
         note_missing_bscans(info_, present);
     }
 
-    /// For an export that was stripped of its paths, beside images that were renamed to numbers.
-    void find_numbered_images(const Folder& folder) {
+    /// Published data sets number the B-scans, and may strip the export of their names.
+    void find_renamed_images(const Folder& folder) {
+        // Numbered images could be any series', or any export's.
+        if (!info_.series.empty()) return;
         const Node fundus = context_of(fundus_);
-        std::vector<ImageFile> candidates;
-        for (const InputFile& file : folder.files()) {
-            try {
-                ImageFile image(file);
-                if (image.width == info_.width && image.height == info_.height) {
-                    candidates.push_back(std::move(image));
-                } else if (!fundus_image_ && image.width == integer_at(fundus, "Width") &&
-                           image.height == integer_at(fundus, "Height")) {
-                    fundus_image_ = file;
-                }
-            } catch (const InputError&) {
-                continue;  // It is no image.
-            }
-        }
-        if (candidates.empty()) return;
-        const std::vector<ImageSequence> sequences = find_sequences(candidates).sequences;
-        if (sequences.size() != 1 || std::ssize(sequences.front().images) != info_.bscans) {
-            throw InputError(fmt::format(
-                "This export does not name its images, so the folder must hold exactly its {} "
-                "B-scans of {} x {} pixels, numbered in order.",
-                info_.bscans, info_.width, info_.height));
-        }
-        for (const ImageFile* image : sequences.front().images) {
-            images_.push_back(image ? std::optional(image->file) : std::nullopt);
-        }
+        RenamedImages found = find_numbered_images(
+            folder, info_, {integer_at(fundus, "Width"), integer_at(fundus, "Height")});
+        if (found.bscans.empty()) return;
+        images_ = std::move(found.bscans);
+        if (!fundus_image_) fundus_image_ = std::move(found.fundus);
+        info_.warnings.emplace_back(
+            "The images do not have the names that the export gave them, so they are taken in the "
+            "order of their numbers.");
     }
 
     void read_metadata(Node series) {

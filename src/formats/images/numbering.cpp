@@ -59,7 +59,7 @@ bool is_companion_picture(const ImageFile& image) {
     });
 }
 
-bool has_hexadecimal_names(const Images& images) {
+bool are_hexadecimal(const Images& images) {
     std::size_t with_letters = 0;
     for (const ImageFile* image : images) {
         const std::string stem = lower_case(stem_of(image->file.path));
@@ -165,10 +165,14 @@ public:
 
 }  // namespace
 
+bool has_hexadecimal_names(const std::vector<ImageFile>& images) {
+    return are_hexadecimal(Sorter().without_companions(images));
+}
+
 SortedImages find_sequences(const std::vector<ImageFile>& images) {
     Sorter sorter;
     const Images candidates = sorter.without_companions(images);
-    if (has_hexadecimal_names(candidates)) {
+    if (are_hexadecimal(candidates)) {
         throw InputError(
             "These are the images of a Heidelberg XML export, and only its XML file gives their "
             "order and scale. Open them together with it.");

@@ -20,6 +20,9 @@ struct SortedImages {
     std::vector<FileNote> left_out;
 };
 
+/// As the images of a Heidelberg XML export are named.
+bool has_hexadecimal_names(const std::vector<ImageFile>& images);
+
 /// Tells the B-scans in a folder from masks and fundus images, and one scan's from another's.
 /// `images` are in natural order. Throws InputError if their names hide their order.
 SortedImages find_sequences(const std::vector<ImageFile>& images);

@@ -2,23 +2,13 @@
 
 #include <map>
 
+#include "formats/common/stated_scale.hpp"
 #include "formats/common/text.hpp"
 #include "formats/common/xml.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
 namespace {
-
-std::optional<double> in_mm(std::optional<double> value, std::string_view unit) {
-    if (!value) return std::nullopt;
-    const std::string name = lower_case(to_utf8(trimmed(unit)));
-    if (is_any_of(name, {"mm", "millimeter", "millimetre"})) return value;
-    if (is_any_of(name, {"um", "µm", "μm", "\\u00b5m"}) || name.starts_with("micro")) {
-        return *value / 1e3;
-    }
-    if (name == "nm") return *value / 1e6;
-    return std::nullopt;
-}
 
 TiffDescription from_imagej(const TiffIndex& tiff) {
     std::map<std::string_view, std::string_view> values;
