@@ -1,5 +1,6 @@
 // One libFuzzer program for all parsers. FUZZ_TARGET chooses one; FUZZ_SEEDS instead names a folder
-// in which to write each target's seeds. run.sh does both.
+// in which to write each target's seeds. With FUZZ_FIXED, its inputs are the same on every run.
+// run.sh sets all three.
 
 #include <algorithm>
 #include <cstdio>
@@ -7,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "fuzz/fixed_inputs.hpp"
 #include "fuzz/targets.hpp"
 #include "scan/error.hpp"
 #include "writers/writers.hpp"
@@ -35,12 +37,12 @@ void write_seeds(const std::filesystem::path& folder) {
     }
 }
 
-std::function<void(Input)> chosen_target() {
+FuzzTarget chosen_target() {
     const char* name = std::getenv("FUZZ_TARGET");
     const std::vector<FuzzTarget> targets = all_targets();
     const auto target = std::ranges::find(targets, name ? name : "", &FuzzTarget::name);
     expect(target != targets.end(), "FUZZ_TARGET names a target");
-    return target->run;
+    return *target;
 }
 
 }  // namespace
@@ -86,8 +88,20 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     return 0;
 }
 
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned /*seed*/) {
+    using namespace ezmap::testing;
+    static const bool fixed = std::getenv("FUZZ_FIXED") != nullptr;
+    if (!fixed) return LLVMFuzzerMutate(data, size, most);
+    static FixedInputs inputs(chosen_target().seeds());
+    const ezmap::Bytes input = inputs.next();
+    return std::copy_n(input.begin(), std::min(input.size(), most), data) - data;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    static const auto run = ezmap::testing::chosen_target();
+    static const auto run = ezmap::testing::chosen_target().run;
     try {
         run({data, size});
     } catch (const ezmap::InputError&) {

@@ -15,6 +15,8 @@
 namespace ezmap::testing {
 namespace {
 
+constexpr const char* independent = "tests/unit/formats/independent";
+
 // Larger scans take no other paths, only longer.
 constexpr std::int64_t most_pixels = 1 << 16;
 constexpr std::int64_t most_ascans = 1 << 10;
@@ -66,7 +68,7 @@ std::vector<Files> exports_named(std::string_view start) {
 }
 
 void add_independent(std::vector<Files>& seeds, std::string_view extension) {
-    for (const InputFile& file : list_files({"tests/unit/formats/independent"})) {
+    for (const InputFile& file : list_files({independent})) {
         if (extension_of(file.path) != extension) continue;
         seeds.push_back({{"file", read_all(*file.bytes, 1 << 20)}});
     }
@@ -97,6 +99,8 @@ std::vector<Files> dicom_seeds() {
     seeds.push_back({{"file", dicom_file(dicom_scan(tiny(), other))}});
     Dicom line = dicom_scan(phantom(1, 8, 16));
     seeds.push_back({{"1", dicom_file(line)}, {"2", dicom_file(line.set(0x00200013, "IS", "2"))}});
+    line.set(0x00080005, "CS", "ISO 2022 IR 149").set(0x00100010, "PN", "\x1B$)C\xC8\xAB");
+    seeds.push_back({{"korean", dicom_file(line)}});
     add_independent(seeds, "dcm");
     return seeds;
 }
@@ -113,6 +117,42 @@ std::vector<Files> image_seeds() {
     return {{{"f/b1.png", png}, {"f/b2.png", png}, {"f/b10.png", png}, {"f/b2_mask.png", png}},
             {{"e1_b01.png", png}, {"e1_b02.png", png}, {"e2_b01.png", png}, {"e2_b03.png", png}},
             {{"b.jpg", encode_jpeg(image.pixels, image.width, image.height, 1)}}};
+}
+
+/// With the file of values, where one lies beside its header.
+std::vector<Files> array_seeds(std::initializer_list<std::string_view> extensions) {
+    std::vector<Files> seeds;
+    const std::vector<InputFile> files = list_files({independent});
+    for (const InputFile& file : files) {
+        if (!is_any_of(extension_of(file.path), extensions)) continue;
+        Files& seed = seeds.emplace_back();
+        for (const InputFile& part : files) {
+            if (part.path != file.path && (stem_of(part.path) != stem_of(file.path) ||
+                                           !is_any_of(extension_of(part.path), {"raw", "img"}))) {
+                continue;
+            }
+            seed.push_back({std::string(file_name_of(part.path)), read_all(*part.bytes, 1 << 20)});
+        }
+    }
+    return seeds;
+}
+
+std::vector<Files> xml_seeds() {
+    const Files whole = exports_named("xml")[0];
+    Files renamed{whole[0]};
+    for (const char* name : {"b/1.png", "b/2.png", "b/3.png"}) renamed.push_back({name, whole[2].bytes});
+    return {whole, renamed};
+}
+
+/// As small as HEYEX's layout is recognised, and uncompressed, so that changes reach its pixels.
+std::vector<Files> picture_seeds() {
+    Sample sample = phantom(3, 200, 100);
+    for (Image& picture : sample.bscans) {
+        for (int y = 0; y < 100; ++y) {
+            for (int x = 0; x < 100; ++x) picture.row(y)[x] = 100 + (x / 8 + y / 8) % 2 * 40;
+        }
+    }
+    return {{{"stack", tiff_stack(sample, TiffKind::plain)}}};
 }
 
 std::vector<Files> cirrus_seeds() {
@@ -152,7 +192,7 @@ void read_scans(const std::vector<InputFile>& files) {
 
 std::vector<FuzzTarget> scan_targets() {
     return {target("vol"),
-            target("xml"),
+            target("xml", xml_seeds),
             target("e2e", e2e_seeds),
             target("dicom", dicom_seeds),
             target("topcon", [] { return exports_named("fd"); }),
@@ -161,6 +201,12 @@ std::vector<FuzzTarget> scan_targets() {
             target("bioptigen"),
             target("tiff", tiff_seeds),
             target("images", image_seeds),
+            target("pictures", picture_seeds),
+            target("nifti", [] { return array_seeds({"nii", "gz", "hdr"}); }),
+            target("nrrd", [] { return array_seeds({"nrrd", "nhdr"}); }),
+            target("metaimage", [] { return array_seeds({"mha", "mhd"}); }),
+            target("npy", [] { return array_seeds({"npy"}); }),
+            target("matlab", [] { return array_seeds({"mat"}); }),
             target("zip", zip_seeds)};
 }
 

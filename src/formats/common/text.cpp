@@ -18,6 +18,16 @@ std::string_view take_digits(std::string_view& text) {
     return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
 }
 
+std::string letters_to_utf8(const std::string& bytes) {
+    std::wstring wide = pugi::as_wide(bytes);
+    const bool all_characters = std::ranges::all_of(
+        wide, [](wchar_t c) { return c < 0xD800 || (c > 0xDFFF && c <= 0x10FFFF); });
+    if (all_characters && pugi::as_utf8(wide) == bytes) return bytes;
+    wide.clear();
+    for (const char c : bytes) wide.push_back(static_cast<unsigned char>(c));
+    return pugi::as_utf8(wide);
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -59,14 +69,16 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string to_utf8(std::string_view text) {
-    std::string bytes(text);
-    std::wstring wide = pugi::as_wide(bytes);
-    const bool all_characters = std::ranges::all_of(
-        wide, [](wchar_t c) { return c < 0xD800 || (c > 0xDFFF && c <= 0x10FFFF); });
-    if (all_characters && pugi::as_utf8(wide) == bytes) return bytes;
-    wide.clear();
-    for (const char c : text) wide.push_back(static_cast<unsigned char>(c));
-    return pugi::as_utf8(wide);
+    // A path may have a folder in one encoding and a file in the other.
+    const auto is_ascii = [](unsigned char c) { return c < 128; };
+    std::string result;
+    for (auto at = text.begin(); at != text.end();) {
+        const auto first = std::find_if_not(at, text.end(), is_ascii);
+        result.append(at, first);
+        at = std::find_if(first, text.end(), is_ascii);
+        if (first != at) result += letters_to_utf8({first, at});
+    }
+    return result;
 }
 
 std::string lower_ascii(std::string_view text) {

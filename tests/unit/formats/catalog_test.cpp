@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
 
 #include "formats/codecs/picture.hpp"
 #include "formats/codecs/zip.hpp"
+#include "formats/disk_files.hpp"
 #include "formats/scale_presets.hpp"
 #include "formats/study_archive.hpp"
 #include "measure/flags.hpp"
@@ -155,6 +159,44 @@ TEST_CASE("Two eyes' images in one folder are two scans") {
     REQUIRE(catalog.scans.size() == 2);
     CHECK(likeness(catalog.scans[1].reader, phantom(6)) == Approx(1));
     CHECK(found_again(files, catalog.scans[1]));
+    CHECK(catalog.scans[0].reader->info().eye == Eye::right);
+    CHECK(catalog.scans[1].reader->info().eye == Eye::left);
+    // Otherwise each of a thousand scans in a folder would list the images of all.
+    CHECK((catalog.scans[0].paths.size() == 5 && catalog.scans[1].paths.size() == 6));
+}
+
+TEST_CASE("A stack's spacing that is only a program's default is unknown") {
+    const auto as_read = [](Sample sample, TiffKind kind, double um_between) {
+        sample.info.um_between = um_between;
+        return open_scan({{"scan.tif", tiff_stack(sample, kind)}})->info();
+    };
+    for (const TiffKind kind : {TiffKind::imagej, TiffKind::ome}) {
+        CHECK(*as_read(phantom(), kind, 750).um_between == Approx(750));
+        for (const double um : {187.5, 1.0, 1000.0, 20.0}) {
+            const ScanInfo info = as_read(phantom(), kind, um);
+            CHECK(*info.um_across == Approx(187.5));
+            CHECK(scan_flags(info) == std::vector{Flag::spacing_unknown});
+        }
+        CHECK(*as_read(phantom(32), kind, 187.5).um_between == Approx(187.5));
+        Sample square_pixels = phantom();
+        square_pixels.info.um_deep = 187.5;
+        CHECK_FALSE(as_read(square_pixels, kind, 750).um_deep);
+    }
+}
+
+TEST_CASE("A file that is replaced after it was opened is not read") {
+    const std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                       ("ezmap-" + std::to_string(std::random_device()()));
+    const auto write = [&](const Sample& sample) {
+        std::ofstream(path, std::ios::binary) << as_text(vol_file(sample));
+    };
+    write(phantom());
+    std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
+    const Scan scan = only_scan(catalog_scans(list_files({path})));
+    CHECK(likeness(scan, phantom()) > 0.99);
+    write(phantom());
+    CHECK_THROWS_AS(scan->read_bscan(0), InputError);
+    std::filesystem::remove(path);
 }
 
 TEST_CASE("A JPEG that is cut off is an error, not a dark B-scan") {

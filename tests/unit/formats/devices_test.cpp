@@ -56,6 +56,15 @@ TEST_CASE("A Topcon file is read by its chunks, whatever its name and their orde
           "topcon-fda");
 }
 
+TEST_CASE("An older Topcon file gives its eye and date too") {
+    Files chunks = topcon_chunks(phantom());
+    *std::ranges::find(chunks, "@CAPTURE_INFO_02", &NamedBytes::path) = {
+        "@CAPTURE_INFO",
+        Packer().add<std::uint8_t>(1).add(std::array<std::uint16_t, 6>{2009, 2, 3}).bytes};
+    const ScanInfo info = open_topcon(chunks)->info();
+    CHECK((info.eye == Eye::left && info.date == Date{2009, 2, 3}));
+}
+
 TEST_CASE("Only Topcon's cubes have an area, and only the horizontal one an orientation") {
     Files chunks = topcon_chunks(phantom());
     const auto in_mode = [&](int mode) {
@@ -115,6 +124,8 @@ TEST_CASE("An .img's size comes from its name and length, or is asked for") {
                            {img_name("Macular_Cube_512x128"), 512, 1024, 128, 6, true},
                            {img_name("Anterior Segment Cube 512x128"), 512, 1024, 128, 0, false},
                            {img_name("Angiography 3x3 mm"), 245, 1024, 245, 3, true},
+                           {img_name("ONH Angiography 6x6 mm"), 350, 1024, 350, 6, false},
+                           {img_name("ONH_Angiography 6x6 mm"), 350, 1024, 350, 6, false},
                            {img_name("Angiography 8x8 mm"), 350, 1024, 350, 8, true},
                            {img_name("Angio (12mmx12mm)"), 500, 1536, 500, 12, true},
                            {img_name("Macular Cube 512x32"), 512, 1024, 32, 0, true},
@@ -170,6 +181,22 @@ TEST_CASE("An Optovue side file reads the same however it was saved again") {
         files[1].bytes = saved;
         CHECK(open_scan(files)->info() == original);
     }
+}
+
+TEST_CASE("Of an Optovue scan's steps, the volume's own details give its scale") {
+    Files files = optovue_files(phantom());
+    files[1].bytes = bytes_from(
+        "[General]\nOCT Window Height = 24\n"
+        "[Retina Step 1]\nXY Scan Length = 32\nXY Scan Usage = 1\n"
+        "[Retina Step 2]\nXY Scan Length = 32\nXY Scan Usage = 7\n"
+        "[Retina Step 1 Detail]\nXY Scan Size1 = 4 mm\nXY Scan Interval1 = 0.15\n"
+        "[Retina Step 2 Detail]\nXY Scan Size1 = 6 mm\nXY Scan Interval1 = 0.75\n");
+    const ScanInfo info = open_scan(files)->info();
+    CHECK(*info.um_across == Approx(187.5));
+    CHECK(*info.um_between == Approx(750));
+
+    files[1].bytes = bytes_from(replaced(as_text(files[1].bytes), "2 Detail", "3 Detail"));
+    CHECK_FALSE(open_scan(files)->info().um_between);
 }
 
 TEST_CASE("The makers of .oct files are told apart by content") {

@@ -63,12 +63,72 @@ TEST_CASE("Positions win over a slice thickness that disagrees, with a warning")
     }
 }
 
-TEST_CASE("A converter's made-up spacing is marked as a preset") {
-    Dicom data = dicom_scan(phantom(), {.places = DicomPlaces::none});
-    measures(data).set(0x00280030, "DS", "0.0039\\0.01").set(0x00180050, "DS", "0.05");
-    const Scan scan = open_scan(file_of(data));
-    CHECK(scan->info().scale_origin == ScaleOrigin::preset);
-    CHECK(warns(scan, "converting programs"));
+TEST_CASE("A converter's made-up spacing is no scale") {
+    for (const auto& [pixel, between] : {std::pair{"0.0039\\0.01", "0.05"}, {"0.02\\0.02", "0.2"}}) {
+        Dicom data = dicom_scan(phantom(31, 256), {.places = DicomPlaces::none});
+        measures(data).set(0x00280030, "DS", pixel).set(0x00180050, "DS", between);
+        const Scan scan = open_scan(file_of(data));
+        const ScanInfo& info = scan->info();
+        CHECK((!info.um_across && !info.um_deep && !info.um_between));
+        CHECK(info.scale_origin == ScaleOrigin::unknown);
+        CHECK(warns(scan, "converting programs"));
+    }
+}
+
+TEST_CASE("The visit is the day of the acquisition or the study, never of a conversion") {
+    Dicom data = dicom_scan(phantom());
+    const auto date = [&] { return open_scan(file_of(data))->info().date; };
+    data.set(0x00080020, "DA", "20210517").set(0x00080023, "DA", "20260101");
+    CHECK(date() == Date{2021, 5, 18});
+    data.elements.erase(0x0008002A);
+    CHECK(date() == Date{2021, 5, 17});
+    data.elements.erase(0x00080020);
+    CHECK_FALSE(date());
+    data.set(0x00080008, "CS", "ORIGINAL\\PRIMARY");
+    CHECK(date() == Date{2026, 1, 1});
+}
+
+TEST_CASE("Names are read in the file's character set") {
+    for (const auto& [set, stored, name] : std::vector<std::array<const char*, 3>>{
+             {"ISO_IR 100", "M\xFCller^Jo", "Müller, Jo"},
+             {"ISO_IR 192", "Müller^Jo", "Müller, Jo"},
+             {"ISO_IR 101", "\xA3\xF3""d\xBC^Jo", "Łódź, Jo"},
+             {"ISO_IR 144", "\xB8\xD2\xD0\xDD", "Иван"},
+             {"GB18030", "\xCD\xF5^\xD0\xA1\xB6\xAB", "王, 小东"},
+             {"\\ISO 2022 IR 149", "=\x1B$)C\xC8\xAB^\x1B$)C\xB1\xE6\xB5\xBF", "홍, 길동"},
+             {"\\ISO 2022 IR 87", "=\x1B$B;3ED\x1B(B^\x1B$BB@O:\x1B(B", "山田, 太郎"}}) {
+        Dicom data = dicom_scan(phantom());
+        data.set(0x00080005, "CS", set).set(0x00100010, "PN", stored);
+        CHECK(open_scan(file_of(data))->info().identity.name == name);
+    }
+}
+
+TEST_CASE("B-scans that cross are no raster, whatever their slice thickness") {
+    for (const auto places : {DicomPlaces::none, DicomPlaces::in_patient}) {
+        Dicom data = dicom_scan(phantom(2), {.places = places});
+        CHECK(open_scan(file_of(data))->info().pattern == Pattern::raster);
+        Dicom named = data;
+        named.item(0x00221618).set(0x00080104, "LO", "Cross B-scan pattern");
+        data.item(frame_groups, 0).item(0x00209116).set(0x00200037, "DS", R"(1\0\0\0\1\0)");
+        data.item(frame_groups, 1).item(0x00209116).set(0x00200037, "DS", R"(0\0\1\0\1\0)");
+        for (const Dicom* crossing : {&data, &named}) {
+            const ScanInfo info = open_scan(file_of(*crossing))->info();
+            CHECK((info.pattern == Pattern::radial && info.um_across && !info.um_between));
+        }
+    }
+    Sample star = phantom(3);
+    star.info.paths[2] = {{5, 1.5}, {5, 7.5}};
+    Dicom data = dicom_scan(star);
+    data.item(frame_groups, 0).elements.erase(0x00220031);
+    CHECK(open_scan(file_of(data))->info().pattern == Pattern::radial);
+}
+
+TEST_CASE("A converter's fundus image is no line scan") {
+    const Dicom photo = of_class(dicom_fundus(phantom()), "77.1.5.4").set(0x00080060, "CS", "OP");
+    CHECK(contains(refusal(file_of(photo)), "fundus photograph"));
+    const Catalog catalog =
+        catalog_folder({{"a/ir", dicom_file(photo)}, {"a/oct", dicom_file(dicom_scan(phantom()))}});
+    CHECK(only_scan(catalog)->read_fundus() == phantom().fundus);
 }
 
 TEST_CASE("Frames stored out of order are put in the order in which they lie") {
@@ -166,7 +226,7 @@ TEST_CASE("A DICOM file that is no tomography is refused as what it is") {
         CHECK(contains(refusal(file_of(of_class(scan, kind))), words));
     }
     Dicom other = scan;
-    for (const char* uid : {"1.2.840.10008.1.2.4.80", "1.2.840.10008.1.2.5"}) {
+    for (const char* uid : {"1.2.840.10008.1.2.4.201", "1.2.840.10008.1.2.4.100"}) {
         CHECK(contains(refusal(file_of(other.set(0x00020010, "UI", uid))), uid));
     }
 }
@@ -217,12 +277,12 @@ TEST_CASE("Sequences nested beyond the limit are refused") {
     CHECK(contains(refusal(file_of(data)), "16 nested"));
 }
 
-TEST_CASE("DICOM and TIFF files from other programs decode to the same pixels") {
+TEST_CASE("Files from other programs decode to the same pixels") {
     // independent/write.py says how each was made.
     const Catalog catalog = catalog_scans(list_files({"tests/unit/formats/independent"}));
     if (!catalog.failures.empty())
         FAIL(catalog.failures[0].source << ": " << catalog.failures[0].text);
-    CHECK(catalog.scans.size() == 24);
+    CHECK(catalog.scans.size() == 39);
     for (const CatalogEntry& entry : catalog.scans) {
         const ScanInfo& info = entry.reader->info();
         CAPTURE(info.source);

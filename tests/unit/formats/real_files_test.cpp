@@ -10,9 +10,11 @@
 #include "formats/common/fields.hpp"
 #include "formats/dicom/frames.hpp"
 #include "formats/disk_files.hpp"
+#include "formats/file_kind.hpp"
 #include "formats/heidelberg/conventions.hpp"
 #include "formats/heidelberg/e2e_database.hpp"
 #include "formats/heidelberg/e2e_pixels.hpp"
+#include "formats/images/image_file.hpp"
 #include "opening.hpp"
 #include "support/real_data.hpp"
 
@@ -61,6 +63,36 @@ TEST_CASE("The real XML export gives the expert's EZ area") {
     CHECK((scan.info().eye == Eye::left && scan.info().date == Date{2009, 7, 20}));
     CHECK(scan.read_bscan(3).image.width == 768);
     CHECK(scan.read_fundus().height == 768);
+}
+
+TEST_CASE("Three more real XML exports open whole") {
+    for (const auto& [name, bscans] : {std::pair{"atrophy-1", 49}, {"atrophy-2", 49}, {"healthy", 97}}) {
+        CAPTURE(name);
+        const Scan scan = only_scan(
+            catalog_scans(list_files({real_data(fmt::format("structure-function/{}/oct", name))})));
+        const ScanInfo& info = scan->info();
+        CHECK((info.bscans == bscans && info.warnings.empty() && info.fundus_size_mm));
+        // Each is a square of 20 degrees.
+        CHECK(*info.um_between * (bscans - 1) == Approx(*info.um_across * info.width).epsilon(0.02));
+        CHECK(scan->read_bscan(bscans - 1).image.height == 496);
+    }
+}
+
+TEST_CASE("Real B-scans of four makers are taken as they are, and real fundus images refused") {
+    int count = 0;
+    for (const InputFile& file : list_files({real_data("other-devices"), real_data("optovue-bscans")})) {
+        if (!has_scan_extension(file.path) || contains(file_name_of(file.path), "_g")) continue;
+        CAPTURE(file.path);
+        const Image stored = to_grey(ImageFile(file).decode());
+        const Scan scan = only_scan(catalog_scans({file}));
+        CHECK((scan->read_bscan(0).image == stored && !scan->info().um_deep));
+        ++count;
+    }
+    CHECK(count == 24);
+    for (const char* name : {"rp-late/infrared.png", "structure-function/healthy/oct/16344930.tif",
+                             "structure-function/atrophy-1/maia/MAIA_exam_63_357.png"}) {
+        CHECK(contains(only_refusal(catalog_scans(list_files({real_data(name)}))), "fundus"));
+    }
 }
 
 TEST_CASE("Real .vol files") {

@@ -169,6 +169,32 @@ TEST_CASE("An export that was stripped by hand opens beside its numbered images"
     CHECK(contains(catalog_scans(inputs(files)).failures.at(0).text, "exactly its 11"));
 }
 
+TEST_CASE("An export's images are found in a subfolder, also when they were renamed") {
+    const Sample sample = phantom(11);
+    Files moved = xml_export(sample);
+    for (NamedBytes& file : std::span(moved).subspan(1)) file.path = "images/" + file.path;
+    CHECK(likeness(only_scan(catalog_folder(moved)), sample) == Approx(1));
+
+    Files files{{"eye/OCT.png", encode_png(sample.fundus)}, {"eye/1F.xml", moved[0].bytes}};
+    for (int index = 0; index < 11; ++index) {
+        files.insert(files.begin(), {"eye/bscans/" + std::to_string(index + 1) + ".png",
+                                     encode_png(sample.bscans[index])});
+    }
+    const Catalog catalog = catalog_folder(files);
+    const Scan scan = only_scan(catalog);
+    CHECK(likeness(scan, sample) == Approx(1));
+    CHECK(scan->read_fundus() == sample.fundus);
+    CHECK(*scan->info().um_between == Approx(450));
+    CHECK(catalog.scans[0].paths.size() == files.size());
+
+    // They could be either export's.
+    files.push_back({"eye/2F.xml", moved[0].bytes});
+    const Catalog contested = catalog_folder(files);
+    CHECK(contested.failures.size() == 2);
+    REQUIRE(contested.scans.size() == 1);
+    CHECK_FALSE(contested.scans[0].reader->info().um_across);
+}
+
 TEST_CASE("Images missing from an XML export are ungradable, and without the XML are refused") {
     Files files = xml_export(phantom());
     files.erase(files.begin() + 2 + 4);

@@ -1,10 +1,15 @@
 """Writes this folder's files with programs other than EZMap: pydicom, DCMTK, OpenJPEG's and
-libtiff's commands, and tifffile. All hold the same three frames. Run it in this folder."""
+libtiff's commands, tifffile, NiBabel, pynrrd, SimpleITK, NumPy and SciPy. All hold the same three
+frames. Run it in this folder."""
 
 import subprocess
 from pathlib import Path
 
+import nibabel
+import nrrd
 import numpy as np
+import scipy.io
+import SimpleITK
 import tifffile
 from pydicom import Dataset, uid
 from pydicom.dataset import FileMetaDataset
@@ -53,6 +58,16 @@ def save_jpeg2000(pixels, name, suffix, options=""):
     save(data, name)
 
 
+def save_compressed(pixels, name, syntax):
+    data = tomography(pixels)
+    data.compress(syntax, generate_instance_uid=False)
+    save(data, name)
+
+
+save_compressed(GREYS, "jpeg_ls.dcm", uid.JPEGLSLossless)
+save_compressed(DEEP, "jpeg_ls16.dcm", uid.JPEGLSLossless)
+save_compressed(GREYS, "rle.dcm", uid.RLELossless)
+save_compressed(DEEP, "rle16.dcm", uid.RLELossless)
 save(tomography(GREYS), "explicit.dcm")
 save(tomography(DEEP), "explicit16.dcm")
 save(tomography(255 - GREYS, "MONOCHROME1"), "inverted.dcm")
@@ -85,3 +100,26 @@ tifffile.imwrite("unscaled_rgb.tif", np.stack([GREYS] * 3, -1), compression="zli
 tifffile.imwrite("unscaled_white_is_zero.tif", 255 - GREYS, photometric="miniswhite")
 run("tiffcp -c lzw:2 -r 5 imagej.tif imagej_lzw.tif")
 run("tiffcp -c packbits -t -w 16 -l 16 imagej.tif imagej_tiled.tif")
+
+MM = (0.25, 0.1, 0.4)
+nibabel.save(nibabel.Nifti1Image(GREYS.T, np.diag([*MM, 1])), "gzipped.nii.gz")
+nibabel.save(nibabel.Nifti1Pair(DEEP.T, np.diag([*MM, 1])), "pair.hdr")
+turned = nibabel.Nifti2Image(
+    DEEP.transpose(2, 0, 1), np.diag([250, 400, 100, 1]), nibabel.Nifti2Header(endianness=">")
+)
+turned.header.set_data_dtype(np.uint16)
+turned.header.set_xyzt_units("micron")
+nibabel.save(turned, "version2_big_endian_turned.nii")
+nrrd.write("gzipped.nrrd", DEEP.T, {"space": "RAS", "space directions": np.diag(MM)})
+nrrd.write("detached.nhdr", GREYS.T, {"spacings": MM, "encoding": "raw"})
+image = SimpleITK.GetImageFromArray(DEEP)
+image.SetSpacing(MM)
+SimpleITK.WriteImage(image, "compressed.mha", useCompression=True)
+SimpleITK.WriteImage(image, "header.mhd")
+np.save("unscaled.npy", GREYS)
+np.save("unscaled_fortran.npy", np.asfortranarray(GREYS / 255))
+in_matlab = GREYS.transpose(1, 2, 0)
+scipy.io.savemat("unscaled.mat", {"age": 61, "mask": in_matlab // 128, "images": in_matlab})
+scipy.io.savemat(
+    "unscaled_structure.mat", {"scan": {"eye": "OD", "oct": in_matlab * 1.0}}, do_compression=True
+)
