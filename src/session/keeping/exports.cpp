@@ -18,14 +18,6 @@ Download binary(std::string name, const char* mime_type, const Bytes& bytes) {
     return {std::move(name), mime_type, {bytes.begin(), bytes.end()}};
 }
 
-Record record_without_result(const Workspace& workspace, const StudyScan& scan, bool with_identity) {
-    Record record = study_record(workspace.study, scan.id, GradingId{}, with_identity);
-    const std::string cause = workspace.queue.status(scan.id).error;
-    std::erase_if(record, [](const Field& field) { return field.key == "error"; });
-    record.push_back({"error", cause.empty() ? why_no_record(workspace, scan) : cause});
-    return record;
-}
-
 }  // namespace
 
 std::vector<Record> records_of(const Workspace& workspace, std::span<const ScanId> scans,
@@ -43,8 +35,9 @@ std::vector<Record> records_of(const Workspace& workspace, std::span<const ScanI
             complete &= study.fetch_numbers(id, named.id);
             if (complete) records.push_back(study_record(study, id, named.id, with_identity));
         }
-        if (records.size() == before) {
-            records.push_back(record_without_result(workspace, *scan, with_identity));
+        if (complete && records.size() == before) {
+            records.push_back(
+                result_row(study, id, with_identity, workspace.queue.status(id).error));
         }
     }
     if (!complete) throw InputError("Some scans are still being measured. Try again in a moment.");
@@ -110,8 +103,8 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
-        values = layer->values(
-            {scan.info, *scan.shown->content, measured.map, workspace_.queue.pixels(scan.id).bscans});
+        values = layer->values({scan.info, *scan.shown->content, measured.map,
+                                workspace_.queue.pixels(scan.id).bscans});
         figure.values = &values;
         figure.bar = layer->bar;
         figure.title = layer->name;
@@ -126,10 +119,11 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
 Download Exports::bscan(bool as_png) const {
     const ScanView scan = measured_scan();
     const int bscan = workspace_.bscan();
-    return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
-                        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
-                                  scan.shown->content->bscans[bscan], scan.measured()->map.row(bscan)),
-                        as_png);
+    return svg_download(
+        fmt::format("{}.bscan-{}", stem(), bscan + 1),
+        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
+                  scan.shown->content->bscans[bscan], scan.measured()->map.row(bscan)),
+        as_png);
 }
 
 Download Exports::array(Array which) const {

@@ -10,7 +10,7 @@
 namespace ezmap {
 
 struct Saving::Job {
-    std::size_t vessels_gathered = 0;
+    std::size_t scans_prepared = 0;
     std::optional<StudyWriter> writer;
     std::string name;
     std::uint64_t revision = 0;
@@ -29,16 +29,16 @@ bool Saving::is_possible() const {
 }
 
 bool Saving::with_images() const {
-    return images_chosen.value_or(
-        std::ranges::any_of(workspace_.study.scans(), [](const StudyScan& scan) {
-            return scan.awaits_files && !scan.awaits_images;
-        }));
+    return images_chosen.value_or(std::ranges::any_of(
+        workspace_.study.scans(),
+        [](const StudyScan& scan) { return scan.awaits_files && !scan.awaits_images; }));
 }
 
 double Saving::image_bytes() const {
     double bytes = 0;
     for (const StudyScan& scan : workspace_.study.scans()) {
-        if (!scan.awaits_images) bytes += 1. * scan.info.bscans * scan.info.width * scan.info.height;
+        if (!scan.awaits_images)
+            bytes += 1. * scan.info.bscans * scan.info.width * scan.info.height;
     }
     return bytes;
 }
@@ -62,12 +62,15 @@ void Saving::cancel() {
     workspace_.host.drop_pieces();
 }
 
-bool Saving::start_writer() {
+bool Saving::start_writer(Budget& budget) {
     Job& job = *job_;
     const Study& study = workspace_.study;
-    // Without them, the file could no longer tell a visit of another eye.
-    for (; job.vessels_gathered < study.scans().size(); ++job.vessels_gathered) {
-        if (!workspace_.gather_vessels(study.scans()[job.vessels_gathered].id)) return false;
+    while (job.scans_prepared < study.scans().size()) {
+        const StudyScan& scan = study.scans()[job.scans_prepared];
+        // Without them, the file could no longer tell a visit of another eye.
+        if (!workspace_.gather_vessels(scan.id)) return false;
+        measure_for_saving(study, scan);
+        if (++job.scans_prepared < study.scans().size() && budget.is_spent()) return false;
     }
     if (workspace_.editor.in_stroke()) return false;
     job.writer.emplace(study, with_identities,
@@ -80,14 +83,15 @@ bool Saving::start_writer() {
         return scan && scan->fingerprint.empty() && !entry.automatic;
     });
     if (with_images()) {
-        std::ranges::copy_if(job.writer->scans(), std::back_inserter(job.with_images),
-                             [&](ScanId scan) { return workspace_.queue.files_of(scan) != nullptr; });
+        std::ranges::copy_if(
+            job.writer->scans(), std::back_inserter(job.with_images),
+            [&](ScanId scan) { return workspace_.queue.files_of(scan) != nullptr; });
     }
     return true;
 }
 
 bool Saving::write_gradings(Budget& budget) {
-    if (!job_->writer && !start_writer()) return false;
+    if (!job_->writer && !start_writer(budget)) return false;
     using Progress = StudyWriter::Progress;
     Progress progress = job_->writer->write_next();
     while (progress == Progress::more && !budget.is_spent()) progress = job_->writer->write_next();
@@ -138,7 +142,7 @@ void Saving::take_outcome(SaveOutcome outcome) {
         return;
     }
     if (outcome == SaveOutcome::failed) {
-workspace_.refuse("The study file could not be written. Save it again, to another place.");
+        workspace_.refuse("The study file could not be written. Save it again, to another place.");
         return;
     }
     has_saved_ = true;
@@ -150,9 +154,9 @@ workspace_.refuse("The study file could not be written. Save it again, to anothe
             job->name + " went to the browser's downloads. Check that it has arrived.";
     }
     if (job->scans_left_out == 0) return;
-    workspace_.notify(fmt::format(
-        "Scans that have not been read to their end are not in the study file: {}.",
-        job->scans_left_out));
+    workspace_.notify(
+        fmt::format("Scans that have not been read to their end are not in the study file: {}.",
+                    job->scans_left_out));
 }
 
 }  // namespace ezmap
