@@ -61,19 +61,21 @@ public:
         std::vector<Folder> folders;
         folders.reserve(siblings.size());
         for (std::vector<InputFile>& each : siblings) folders.emplace_back(std::move(each));
+        std::vector<std::size_t> parents(folders.size());
         for (const auto& [path, number] : folder_numbers) {
-            if (path.empty()) continue;
             const auto parent = folder_numbers.find(folder_of(path.substr(0, path.size() - 1)));
-            if (parent != folder_numbers.end()) {
-                folders[parent->second].subfolders.push_back(&folders[number]);
+            parents[number] = parent == folder_numbers.end() ? number : parent->second;
+            if (parents[number] != number) {
+                folders[parents[number]].subfolders.push_back(&folders[number]);
             }
         }
-        // Images wait until the exports that they may belong to have claimed them.
-        std::vector<std::vector<const InputFile*>> images;
-        images.reserve(folders.size());
-        for (Folder& folder : folders) images.push_back(add_all_but_images(folder));
+        // Images wait until the exports in and above their folder have claimed theirs.
+        std::vector<std::optional<std::vector<const InputFile*>>> images(folders.size());
         for (std::size_t number = 0; number < folders.size(); ++number) {
-            add_images(images[number], folders[number]);
+            for (const std::size_t each : {parents[number], number}) {
+                if (!images[each]) images[each] = add_all_but_images(folders[each]);
+            }
+            add_images(*images[number], folders[number]);
         }
         dicom_.catalog_into(catalog_);
         report_unused_files();

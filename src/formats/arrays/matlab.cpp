@@ -72,7 +72,7 @@ private:
         constexpr int first_numeric_class = 6;
         constexpr int last_numeric_class = 15;
         constexpr int complex_or_logical = 0x0A;
-        require_record_count(++elements_);
+        require_series_count(++elements_);
         if (matrix.type != matrix_element || matrix.content.count == 0) return;
         std::uint64_t at = matrix.content.offset;
         const auto take = [&] {
@@ -101,7 +101,6 @@ private:
             if (variable.dimensions() < 2) return;
             require_range(0, variable.array.byte_count(), values.content.count);
             found.push_back(std::move(variable));
-            require_series_count(found.size());
             return;
         }
         const std::size_t letters = std::clamp<std::uint32_t>(take().u32(0), 1, 256);

@@ -58,16 +58,6 @@ def save_jpeg2000(pixels, name, suffix, options=""):
     save(data, name)
 
 
-def save_compressed(pixels, name, syntax):
-    data = tomography(pixels)
-    data.compress(syntax, generate_instance_uid=False)
-    save(data, name)
-
-
-save_compressed(GREYS, "jpeg_ls.dcm", uid.JPEGLSLossless)
-save_compressed(DEEP, "jpeg_ls16.dcm", uid.JPEGLSLossless)
-save_compressed(GREYS, "rle.dcm", uid.RLELossless)
-save_compressed(DEEP, "rle16.dcm", uid.RLELossless)
 save(tomography(GREYS), "explicit.dcm")
 save(tomography(DEEP), "explicit16.dcm")
 save(tomography(255 - GREYS, "MONOCHROME1"), "inverted.dcm")
@@ -79,6 +69,10 @@ run("dcmcjpeg +e1 -ot explicit16.dcm jpeg_lossless16.dcm")
 run("dcmcjpeg +e1 explicit12.dcm jpeg_lossless12.dcm")
 run("dcmcjpeg +el +sv 6 explicit.dcm jpeg_lossless_predictor6.dcm")
 run("dcmcjpeg +eb +q 98 +un explicit.dcm jpeg_lossy.dcm")
+run("dcmcjpls explicit.dcm jpeg_ls.dcm")
+run("dcmcjpls explicit16.dcm jpeg_ls16.dcm")
+run("dcmcrle explicit.dcm rle.dcm")
+run("dcmcrle explicit16.dcm rle16.dcm")
 save_jpeg2000(GREYS, "jpeg2000.dcm", "j2k")
 save_jpeg2000(DEEP, "jpeg2000_16_boxed.dcm", "jp2")
 save_jpeg2000(GREYS, "jpeg2000_lossy_tiled.dcm", "j2k", "-I -t 16,16")
