@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "cli/console.hpp"
+
 namespace ezmap {
 namespace {
 
 std::string line(std::string_view label, std::string_view text) {
-    return fmt::format("  {:<24} {}\n", label, text);
+    return fmt::format("  {:<24} {}\n", label, one_line(text));
 }
 
 std::string heading(const ScanInfo& info) {

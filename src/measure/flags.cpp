@@ -27,7 +27,9 @@ constexpr auto texts = std::to_array<FlagText>({
      "The scale is a preset for this device, not a value from the file. If the scan was of "
      "another size, widths and areas are wrong."},
     {"not_macular", "This is no volume scan of the macula. Check that it covers the fovea."},
-    {"ez_reaches_edge", "The EZ reaches the edge of the scan, so it may be larger than measured."},
+    {"ez_reaches_edge",
+     "The EZ reaches the edge of the scan, or B-scans that are missing or blank, so it may be "
+     "larger than measured."},
     {"much_ungradable", "More than a tenth of the scan cannot be graded."},
     {"ungradable_touches_ez",
      "A part that cannot be graded touches the EZ, which may continue there."},

@@ -137,7 +137,8 @@ void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeome
         const std::optional<Width> width = width_in(result.map);
         if (!width) return;
         result.*value = 1000 * width->mm;
-        const bool cut = width->cut_by_edge && edges.any();
+        const bool cut = (width->cut_by_edge && edges.any()) ||
+                         (width->across_bscans && width->ends_unseen && edges.gap);
         if (cut) result.lower_bounds.push_back(value);
         if (result.has(Flag::device_lines)) return;
         const auto mm_in = [&](const EzMap& map) {
@@ -164,7 +165,8 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
     const bool circle = info.pattern == Pattern::circle;
     const HiddenEz hidden = hidden_ez(runs, geometry, result.fovea);
     flag_if(result, Flag::ungradable_touches_ez, could_matter(hidden, runs));
-    const EdgesReached edges = circle ? EdgesReached{} : edges_reached(result.map, runs, geometry);
+    const EdgesReached edges =
+        circle ? EdgesReached{} : edges_reached(result.map, runs, geometry, result.fovea);
     flag_if(result, Flag::ez_reaches_edge, edges.any());
     if (result.fovea) {
         const EzState state = state_at(result.map, *result.fovea);

@@ -45,7 +45,10 @@ std::string Workspace::scan_title(const StudyScan& of) const {
     if (!masked()) {
         if (info.date) add(iso_text(*info.date));
         add(of.visit.name);
-        if (!hide_identities && !info.date && of.visit.name.empty()) add(file_name_of(info.source));
+        if (!hide_identities && !info.date && of.visit.name.empty()) {
+            add(file_name_of(info.source));
+            add(info.series);
+        }
     }
     if (info.pattern != Pattern::raster) add(name_of(info.pattern));
     return title.empty() ? "Scan" : title;

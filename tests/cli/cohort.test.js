@@ -45,6 +45,7 @@ test("a bad file stops nothing, and each input has its row", () => {
   );
 
   const keys = Object.keys(readCsv(csv)[0]);
+  rmSync(csv);
   run("analyze", missing, "--csv", csv);
   assert.deepEqual(Object.keys(readCsv(csv)[0]), keys);
 });

@@ -19,6 +19,13 @@ test("the default method finds the same area in every format", () => {
   }
 });
 
+test("a .vol that is cut off within the EZ gives a lower bound", () => {
+  const whole = readFileSync(mainFile("vol"));
+  const path = written("half.vol", whole.subarray(0, whole.length / 2));
+  const [found] = ezmap("analyze", path, "--method", "file");
+  assert.ok(found.ez_area_mm2 < 6 && found.lower_bounds.includes("ez_area_mm2"));
+});
+
 test("a file named alone finds its companions, and a DICOMDIR its folder", () => {
   assert.equal(ezmap("info", mainFile("optovue"))[0].bscans, 13);
   assert.equal(ezmap("info", mainFile("xml"))[0].bscans, 13);

@@ -62,13 +62,24 @@ test("the same upside down is refused as such", () => {
   );
 });
 
+test("the same in black on white measures as in white on black", () => {
+  const widthOf = (greyAt) =>
+    ezmap("analyze", writePng(greyAt), "--scale", "17,3.87")[0].ez_max_width_um;
+  const grey = (x, y) => Math.round(Math.min(bscan(x, y), 255));
+  assert.equal(
+    widthOf((x, y) => 255 - grey(x, y)),
+    widthOf(grey),
+  );
+});
+
+test("a fundus image is refused as one", () => assertRefused(writePng(fundus), /fundus photograph/));
+
 for (const [name, greyAt] of Object.entries({
   "a black picture": () => 0,
   "a grey picture": () => 128,
   "a white picture": () => 255,
   noise,
   "a blink": (x, y) => noise(x, y) / 6,
-  "a fundus image": fundus,
   "a gradient": (_, y) => y / 2,
   "a striped picture": (x, y) => 100 + 90 * Math.sin(y / 4) + noise(x, y) / 8,
   "one bright bar": (x, y) => (Math.abs(y - 250) < 35 ? 170 : 10) + noise(x, y) / 8,

@@ -10,7 +10,6 @@
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
 #include "cli/files/inputs.hpp"
-#include "cli/files/result_files.hpp"
 #include "cli/scan_text.hpp"
 #include "measure/retina/sector_record.hpp"
 #include "report/tables/records.hpp"
@@ -26,10 +25,6 @@ class Cohort {
 public:
     Cohort(std::span<const CohortScan> scans, const CohortRun& run)
         : scans_(scans), run_(run), work_(scans.size()) {
-        std::vector<ScanToGrade> all;
-        for (const CohortScan& each : scans) all.push_back(each.scan);
-        names_ = result_names(all);
-
         std::map<PatientId, std::size_t> first_of_patient;
         for (std::size_t i = 0; i < scans.size(); ++i) {
             // Entered values come with the grading, from `FinishedScans`.
@@ -37,6 +32,7 @@ public:
             whose.entered = {};
             work_[i].id = admit(study(), scans[i].scan.reader->info(), whose);
             work_[i].inputs = inputs_of(scans[i]);
+            work_[i].wish = run.out.reserve(result_name(scans[i].scan.info.source));
             const std::size_t first =
                 first_of_patient.try_emplace(study().scan(work_[i].id).patient, i).first->second;
             work_[i].named_by = whose.patient.empty() ? work_[first].inputs : whose.patient;
@@ -92,6 +88,7 @@ private:
         ScanId id{};
         std::string inputs;
         std::string named_by;  ///< What the patient's name depends on.
+        ResultFolder::Wish wish;
         Stage stage = Stage::waiting;
         std::optional<std::pair<GradedScan, Measurements>> unwritten;
         ScanResult result;
@@ -102,10 +99,6 @@ private:
     };
 
     Study& study() { return content_.study; }
-    [[nodiscard]] bool writes_files() const { return !run_.out_folder.empty(); }
-    [[nodiscard]] std::string stem_of(std::size_t i) const {
-        return run_.out_folder + '/' + names_[i];
-    }
 
     /// Of the program, the model, the scan's files and every entered value.
     [[nodiscard]] std::string inputs_of(const CohortScan& each) const {
@@ -119,21 +112,17 @@ private:
         return sha256_hex(bytes_of(text));
     }
 
-    /// With its result files, so that a scan is done again if one has changed or gone, or if its
-    /// report names the patient otherwise.
+    /// A scan is done again if its report would name the patient otherwise.
     [[nodiscard]] std::string key_of(std::size_t i) const {
-        std::string text = work_[i].inputs;
-        if (writes_files()) {
-            text += work_[i].named_by + '/' + names_[i];
-            for (const std::string& path : result_paths(stem_of(i))) text += file_stamp(path) + ',';
-        }
-        return sha256_hex(bytes_of(text));
+        return sha256_hex(bytes_of(work_[i].inputs + (run_.out.wanted() ? work_[i].named_by : "")));
     }
 
     bool resume(std::size_t i) {
         const auto result = run_.journal.find(key_of(i));
-        if (!result || (run_.finished.wanted() && !run_.finished.has(work_[i].inputs)))
+        if (!result || (run_.finished.wanted() && !run_.finished.has(work_[i].inputs)) ||
+            (run_.out.wanted() && run_.out.stamp(result->out_name) != result->files_stamp)) {
             return false;
+        }
         work_[i].result = *result;
         work_[i].stage = Stage::measured;
         return true;
@@ -158,7 +147,6 @@ private:
                   result_text(info, grading.origin, measurements), graded.fingerprint,
                   run_.segmenter ? "" : sha256_hex(lines_npy(grading))};
         add_sectors(result.record, measure_sectors(info, grading, measurements));
-        if (writes_files()) result.record.push_back({"out_name", names_[i]});
         work_[i].unwritten.emplace(std::move(graded), std::move(measurements));
     }
 
@@ -200,14 +188,18 @@ private:
         Work& work = work_[i];
         auto [graded, measurements] = *std::exchange(work.unwritten, std::nullopt);
         const ScanToGrade& scan = scans_[i].scan;
-        if (writes_files()) {
-            write_result_files(stem_of(i),
+        if (run_.out.wanted()) {
+            ScanResult& result = work.result;
+            result.out_name =
+                run_.out.write(work.wish, result.fingerprint + result.lines_hash,
                                {.info = scan.info,
                                 .grading = graded.grading,
                                 .measurements = measurements,
                                 .fundus = scan.reader->read_fundus(),
                                 .bscan = scan.reader->read_bscan(report_bscan(measurements)).image,
                                 .label = work.patient});
+            result.files_stamp = run_.out.stamp(result.out_name);
+            result.record.push_back({"out_name", result.out_name});
         }
         if (run_.finished.wanted())
             run_.finished.add(work.inputs, *scan.reader, scans_[i].arrival.entered,
@@ -246,7 +238,6 @@ private:
 
     std::span<const CohortScan> scans_;
     const CohortRun& run_;
-    std::vector<std::string> names_;
     std::vector<Work> work_;
 
     std::mutex mutex_;  ///< For stages, the output, and what follows.

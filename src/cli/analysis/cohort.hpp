@@ -6,6 +6,7 @@
 
 #include "cli/analysis/finished_scans.hpp"
 #include "cli/analysis/journal.hpp"
+#include "cli/files/result_files.hpp"
 #include "cli/files/study_files.hpp"
 #include "intake/intake.hpp"
 
@@ -19,7 +20,7 @@ struct CohortScan {
 
 struct CohortRun {
     const Segmenter* segmenter = nullptr;  ///< Null for the lines stored in the files.
-    std::string out_folder;                ///< Empty for no files.
+    ResultFolder& out;
     Journal& journal;
     const FinishedScans& finished;
     /// Each is called for one scan at a time, in the scans' order.

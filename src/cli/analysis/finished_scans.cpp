@@ -18,6 +18,10 @@ FinishedScans::FinishedScans(const std::string& study_path) {
     if (study_path.empty()) return;
     folder_ = hidden_beside(study_path, journal_ending);
     fs::create_directory(folder_);
+    if (lock_.emplace(folder_, FolderLock::Busy::give_up).held_by_another()) {
+        throw UsageError("Another run is making " + study_path +
+                         ". Choose another name; `ezmap study` merges the two.");
+    }
 }
 
 std::string FinishedScans::path_of(const std::string& key) const {

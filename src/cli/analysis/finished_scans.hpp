@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/analysis/grade_scans.hpp"
+#include "cli/files/drafts.hpp"
 #include "study/study.hpp"
 
 namespace ezmap {
@@ -11,7 +13,7 @@ namespace ezmap {
 /// scan. So a run holds no gradings in memory, and loses none if it is stopped. A key names each.
 class FinishedScans {
 public:
-    /// With an empty path, no study is wanted.
+    /// With an empty path, no study is wanted. Throws UsageError if another run is making it.
     explicit FinishedScans(const std::string& study_path);
 
     [[nodiscard]] bool wanted() const { return !folder_.empty(); }
@@ -31,6 +33,7 @@ private:
     [[nodiscard]] std::string path_of(const std::string& key) const;
 
     std::string folder_;
+    std::optional<FolderLock> lock_;
 };
 
 }  // namespace ezmap

@@ -8,7 +8,7 @@
 namespace ezmap {
 namespace {
 
-constexpr std::size_t head_fields = 4;
+constexpr std::size_t head_fields = 6;
 
 }  // namespace
 
@@ -28,8 +28,12 @@ Journal::Journal(std::string path) : path_(std::move(path)) {
             head.push_back(*text);
         }
         if (head.size() < head_fields) continue;
-        finished_[head[0]] = {
-            {record.begin() + head_fields, record.end()}, head[1], head[2], head[3]};
+        finished_[head[0]] = {{record.begin() + head_fields, record.end()},
+                              head[1],
+                              head[2],
+                              head[3],
+                              head[4],
+                              head[5]};
     }
 }
 
@@ -47,7 +51,9 @@ void Journal::add(const std::string& key, const ScanResult& result) {
     Record record{{"key", key},
                   {"text", result.text},
                   {"fingerprint", result.fingerprint},
-                  {"lines_hash", result.lines_hash}};
+                  {"lines_hash", result.lines_hash},
+                  {"files", result.out_name},
+                  {"files_stamp", result.files_stamp}};
     record.insert(record.end(), result.record.begin(), result.record.end());
     file_ << json_line(record) << std::flush;
 }

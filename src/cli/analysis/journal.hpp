@@ -15,6 +15,8 @@ struct ScanResult {
     std::string text;
     std::string fingerprint;
     std::string lines_hash;  ///< Tells apart the lines that two files store for the same images.
+    std::string out_name;
+    std::string files_stamp;
 };
 
 /// The scans that a cohort's run has finished, a line each, so that another run can skip them.

@@ -105,7 +105,8 @@ public:
         if (!series_.empty()) keep_series(catalog.scans);
         const std::vector<FoundScan> found = found_in(catalog);
         if (options.entered.axial_length_mm) require_one_eye(found, options);
-        prepare_outputs();
+        ResultFolder out(out_folder_, '-');
+        prepare_table();
         study_.prepare();
 
         const Intake intake = plan_intake(found, catalog.failures, options);
@@ -117,7 +118,7 @@ public:
         Journal journal(scans.size() > 1 ? journal_path(finished) : "");
         StudyWithImages content = analyze_cohort(
             scans, {.segmenter = segmenter ? &*segmenter : nullptr,
-                    .out_folder = out_folder_,
+                    .out = out,
                     .journal = journal,
                     .finished = finished,
                     .on_result = std::bind_front(&AnalyzeCommand::add_result, this),
@@ -126,7 +127,7 @@ public:
             add_failure(failed_input(note.source, options.manifest), note.text);
         print_left_out(catalog);
 
-        if (!csv_path_.empty()) write_file(csv_path_, csv_text(rows_));
+        write_table();
         const bool saved_whole = study_.save(content);
         if (out_folder_.empty()) journal.erase_file();
         finished.erase_folder();
@@ -147,19 +148,25 @@ private:
     }
 
     /// Finds out now, not after hours of work, whether the results can be kept.
-    void prepare_outputs() const {
-        std::error_code error;
-        if (!out_folder_.empty()) fs::create_directories(out_folder_, error);
-        if (error) {
-            throw std::runtime_error(out_folder_ + " cannot be created: " + error.message() + ".");
-        }
+    void prepare_table() const {
         if (csv_path_.empty()) return;
         require_writable(csv_path_);
+        study_.require_other_than(csv_path_);
+        std::error_code error;
         if (!fs::is_regular_file(csv_path_, error)) return;
         const Catalog held = find_scans({csv_path_});
         if (scans_.is_input(csv_path_) || !held.scans.empty() || !held.studies.empty()) {
             throw UsageError("--csv would overwrite " + csv_path_ +
                              ", which is an input, a scan or a study.");
+        }
+    }
+
+    void write_table() const {
+        if (csv_path_.empty()) return;
+        if (failures_ == rows_.size() && !file_stamp(csv_path_).empty()) {
+            print_note(csv_path_ + " is left as it was, since nothing was measured");
+        } else {
+            write_file(csv_path_, csv_text(rows_));
         }
     }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
+#include <optional>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -25,8 +25,9 @@ namespace fs = std::filesystem;
 
 std::string line_of(const Study& study, const AuditEntry& entry) {
     const StudyScan* scan = study.find(entry.scan);
-    return fmt::format("{}\t{}\t{}\t{}\t{}\n", time_text(entry.by.time_s), entry.by.reader,
-                       scan ? scan_file_stem(study, *scan) : "", entry.grading, change_text(entry));
+    return fmt::format("{}\t{}\t{}\t{}\t{}\n", time_text(entry.by.time_s),
+                       one_line(entry.by.reader), scan ? scan_file_stem(study, *scan) : "",
+                       one_line(entry.grading), one_line(change_text(entry)));
 }
 
 class StudyCommand final : public Command {
@@ -81,7 +82,7 @@ public:
     }
 
 private:
-    void prepare_outputs() const {
+    void prepare_outputs() {
         if (!chosen_.empty() && !saved_.wanted())
             throw UsageError("--choose needs --save, so that the choice is on record.");
         saved_.prepare();
@@ -92,7 +93,11 @@ private:
         if (extension_of(csv_path_) == "ezmap" || std::ranges::any_of(paths_, is_csv)) {
             throw UsageError("--csv would overwrite " + csv_path_ + ", which is a study file.");
         }
-        if (!out_folder_.empty()) fs::create_directories(out_folder_);
+        // No stem holds a full stop, so a numbered name is no other's.
+        out_.emplace(out_folder_, '.');
+        if (csv_path_.empty()) return;
+        require_writable(csv_path_);
+        saved_.require_other_than(csv_path_);
     }
 
     void choose_records() {
@@ -128,8 +133,9 @@ private:
         const Study& study = content_.study;
         rows_.push_back(row_without_result(study, scan.id, saved_.with_identities(), why));
         if (history_) return;
-        print(json_ ? json_line(rows_.back())
-                    : fmt::format("{}\n  ! {}\n", scan_title(study, scan), why));
+        print(json_
+                  ? json_line(rows_.back())
+                  : fmt::format("{}\n  ! {}\n", one_line(scan_title(study, scan)), one_line(why)));
     }
 
     void give(const StudyScan& scan, const NamedGrading& named) {
@@ -140,7 +146,8 @@ private:
         if (history_) return;
         print(json_ ? json_line(rows_.back())
                     : fmt::format(
-                          "{}: {}{}\n{}", study.patient(scan.patient).name(), named.record.name,
+                          "{}: {}{}\n{}", one_line(study.patient(scan.patient).name()),
+                          one_line(named.record.name),
                           named.id == scan.of_record ? "" : " (not of record)",
                           result_text(scan.info, named.origin, study.numbers(scan.id, named.id))));
     }
@@ -155,13 +162,10 @@ private:
             pixels.bscans.resize(scan.info.bscans);
             pixels.bscans[bscan] = reader->second->read_bscan(bscan);
         }
-        std::string name = scan_file_stem(study, scan);
-        // No stem holds a full stop, so a numbered name is no other's.
-        if (const int uses = ++name_uses_[lower_case(name)]; uses > 1)
-            name += fmt::format(".{}", uses);
-        write_result_files(out_folder_ + '/' + name,
+        const std::string grading = named.id == scan.of_record ? "" : named.record.name;
+        return out_->write(out_->reserve(shortened_name(scan_file_stem(study, scan))),
+                           text_of(scan.uid) + grading,
                            report_of(study, scan.id, named.id, pixels, saved_.with_identities()));
-        return name;
     }
 
     std::vector<std::string> paths_;
@@ -177,7 +181,7 @@ private:
     bool failed_ = false;
     StudyWithImages content_;
     std::vector<Record> rows_;
-    std::map<std::string, int> name_uses_;
+    std::optional<ResultFolder> out_;
 };
 
 }  // namespace

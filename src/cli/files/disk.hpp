@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <fstream>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "cli/files/drafts.hpp"
 
 namespace ezmap {
 
@@ -19,28 +22,33 @@ public:
     explicit OutputFile(std::string path);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
-    ~OutputFile();
 
     void write(std::span<const std::uint8_t> bytes);
     void write(std::string_view text);
     void commit();
+    /// Replaces nothing: if the name was taken meanwhile, it gets a number. Returns the path.
+    std::string commit_as_new();
 
 private:
     void check() const;
 
     std::string path_;
-    std::string draft_path_;
+    std::optional<Draft> draft_;  ///< Empty for what is written through.
     std::ofstream stream_;
 };
 
 /// Throws as writing would, but changes nothing.
 void require_writable(const std::string& path);
+void require_writable_folder(const std::string& path);
 
 void write_file(const std::string& path, std::span<const std::uint8_t> bytes);
 void write_file(const std::string& path, std::string_view text);
 
 /// Size and time of change, as text; empty if there is no such file.
 std::string file_stamp(const std::string& path);
+
+/// Short enough to take a number and an ending, and still unlike other names.
+std::string shortened_name(const std::string& name);
 
 /// For "a/b.csv", "a/.b.csv" and the ending.
 std::string hidden_beside(const std::string& path, std::string_view ending);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
 #include "formats/disk_files.hpp"
@@ -65,6 +67,14 @@ void StudyOutput::prepare() const {
     require_writable(path_);
 }
 
+void StudyOutput::require_other_than(const std::string& csv_path) const {
+    namespace fs = std::filesystem;
+    if (wanted() &&
+        fs::absolute(csv_path).lexically_normal() == fs::absolute(path_).lexically_normal()) {
+        throw UsageError("The table and the study need a name each, not both " + path_ + ".");
+    }
+}
+
 bool StudyOutput::save(StudyWithImages& content) const {
     if (!wanted() || content.study.scans().empty()) return true;
     for (const auto& [id, reader] : content.readers) keep_vessels(content.study, id, *reader);
@@ -88,7 +98,9 @@ bool StudyOutput::save(StudyWithImages& content) const {
         }
     }
     writer.finish();
-    file.commit();
+    if (const std::string saved = file.commit_as_new(); saved != path_) {
+        print_note(fmt::format("{} appeared during this run, so the study is in {}", path_, saved));
+    }
     if (with_images_ && without_images > 0) {
         print_note(
             fmt::format("scans saved without images, as none were at hand: {}", without_images));

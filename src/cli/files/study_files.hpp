@@ -36,6 +36,8 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     /// Throws UsageError if the file exists: it may hold readers' work.
     void prepare() const;
+    /// Throws UsageError if a table would be written to the same file.
+    void require_other_than(const std::string& csv_path) const;
     /// False if some scan's images could not be read; it is then saved without them.
     [[nodiscard]] bool save(StudyWithImages& content) const;
 

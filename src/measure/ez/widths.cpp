@@ -12,6 +12,8 @@ namespace {
 constexpr double cos_10_degrees = 0.9848;
 /// A line scan that passes this close to the fovea passes through it.
 constexpr double through_mm = 0.15;
+/// An outline is ragged, so EZ that is this near its widest may still be widening.
+constexpr double nearly = 0.9;
 constexpr double oblique_step_mm = 0.005;
 
 struct Cell {
@@ -51,15 +53,22 @@ std::optional<Width> foveal_run(const Section& section) {
     if (first < 0 || last < 0) return std::nullopt;
     double length_mm = 0;
     for (int i = first; i <= last; ++i) length_mm += cells[i].length_mm;
-    const auto at_edge = [&](int end, int step) {
+    // The ungradable stretch beyond an end, and whether the section ends with it.
+    const auto margin = [&](int end, int step) {
         double margin_mm = 0;
         for (int i = end + step; i >= 0 && i < std::ssize(cells); i += step) {
-            if (cells[i].state != EzState::ungradable) return false;
+            if (cells[i].state != EzState::ungradable) return std::pair(margin_mm, false);
             margin_mm += cells[i].length_mm;
         }
-        return margin_mm <= continuity_mm;
+        return std::pair(margin_mm, true);
     };
-    return Width{length_mm, at_edge(first, -1) || at_edge(last, 1)};
+    const auto at_edge = [&](int end, int step) {
+        const auto [margin_mm, is_last] = margin(end, step);
+        return is_last && margin_mm <= continuity_mm;
+    };
+    const auto unseen = [&](int end, int step) { return margin(end, step).first > continuity_mm; };
+    return Width{length_mm, at_edge(first, -1) || at_edge(last, 1),
+                 unseen(first, -1) || unseen(last, 1)};
 }
 
 Section along_bscan(const EzMap& map, const ScanGeometry& geometry, ScanPoint through) {
@@ -134,6 +143,7 @@ EzState state_at(const EzMap& map, ScanPoint point) {
 Width max_width(const Runs& runs, const ScanGeometry& geometry, const EdgesReached& edges,
                 bool circle) {
     std::vector<int> longest_runs;  // Of the B-scans with EZ.
+    int beside_gap = 0;
     for (int bscan = 0; bscan < runs.bscans(); ++bscan) {
         int longest = 0;
         int first = -1;
@@ -147,11 +157,14 @@ Width max_width(const Runs& runs, const ScanGeometry& geometry, const EdgesReach
             }
         }
         if (longest > 0) longest_runs.push_back(longest);
+        if (std::ranges::count(edges.beside_gap, bscan) > 0)
+            beside_gap = std::max(beside_gap, longest);
     }
-    if (longest_runs.empty()) return {};
+    if (longest_runs.empty()) return {.cut_by_edge = edges.gap};
     const int longest = std::ranges::max(longest_runs);
     return {std::min(longest, geometry.width()) * geometry.column_mm(),
-            edges.side || (edges.first_bscan && longest_runs.front() == longest) ||
+            edges.side || (edges.gap && (beside_gap == 0 || beside_gap >= nearly * longest)) ||
+                (edges.first_bscan && longest_runs.front() == longest) ||
                 (edges.last_bscan && longest_runs.back() == longest)};
 }
 

@@ -11,6 +11,7 @@ namespace ezmap {
 struct Width {
     double mm = 0;
     bool cut_by_edge = false;
+    bool ends_unseen = false;    ///< At a long ungradable stretch.
     bool across_bscans = false;  ///< Then it is known only to their spacing.
 };
 

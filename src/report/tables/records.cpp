@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/common/text.hpp"
 #include "scan/error.hpp"
 #include "scan/json_fields.hpp"
 
@@ -16,6 +17,7 @@ using Json = nlohmann::ordered_json;
 
 struct ToJson {
     Json operator()(std::monostate /*null*/) const { return nullptr; }
+    Json operator()(const std::string& text) const { return to_utf8(text); }
     Json operator()(const auto& value) const { return value; }
 };
 
@@ -64,7 +66,7 @@ std::string csv_cell(std::string_view text) {
     // Some spreadsheets split at semicolons or tabs too.
     const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
     std::string cell = formula ? "'" : "";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    for (const char letter : to_utf8(text)) cell.append(letter == '"' ? 2 : 1, letter);
     return quoted ? '"' + cell + '"' : cell;
 }
 

@@ -47,7 +47,7 @@ void TypedValues::fill_from_preset(std::size_t index, const ScanInfo& info) {
 
 EnteredValues TypedValues::parsed(const StudyScan& scan) const {
     TypedValues from_preset;
-    if (preset) from_preset.fill_from_preset(*preset, scan.info);
+    if (preset) from_preset.fill_from_preset(*preset, scan.as_read);
     EnteredValues values;
     for (std::size_t index = 0; index < number_fields.size(); ++index) {
         const std::string_view typed = trimmed(numbers[index]);

@@ -42,7 +42,7 @@ void draw_presets(TypedValues& typed, const ScanInfo& info) {
 }
 
 bool draw_scale_fields(TypedValues& typed, const StudyScan& scan) {
-    if (!scan.as_read.um_across) draw_presets(typed, scan.info);
+    if (!scan.as_read.um_across) draw_presets(typed, scan.as_read);
     bool entered = false;
     for (int index = 0; index < scale_field_count; ++index) {
         if (number_fields[index].read == &ScanInfo::um_between && scan.info.bscans == 1) continue;

@@ -54,7 +54,8 @@ void draw_empty_page(Page& page, Shell& shell) {
         "Drop a file, all the files of an export, or a folder of scans.");
     ui::muted(
         "Heidelberg XML export, .vol and .e2e · DICOM · Topcon .fda and .fds · Cirrus .img · "
-        "Optovue · Bioptigen · TIFF, PNG or JPEG B-scans · .zip of any of these · .ezmap study "
+        "Optovue · Bioptigen · NIfTI, NRRD, MetaImage, .npy and .mat · TIFF, PNG or JPEG B-scans · "
+        ".zip of any of these · .ezmap study "
         "files");
     ImGui::Dummy({0, ui::em(0.5F)});
 

@@ -198,6 +198,25 @@ TEST_CASE("EZ at any edge, or behind a blank margin, has no upper bound") {
     CHECK_FALSE(island().draw(30, 31, 1, 599).measured().has(Flag::ez_reaches_edge));
 }
 
+TEST_CASE("EZ that meets missing B-scans, or may lie wholly in them, is a lower bound") {
+    const auto without = [](int first, int end) {
+        return island().draw(first, end, 0, 600, ungradable).measured();
+    };
+    const auto text = [](const char* key, const Measurements& result) {
+        return value_text(*find_quantity(key), result);
+    };
+    CHECK(text("ez_area_mm2", without(27, 61)) == "≥ 1.40 mm²");
+    CHECK(text("ez_max_width_um", without(27, 61)).starts_with("≥"));
+    CHECK(text("ez_area_mm2", without(10, 61)) == "≥ 0.00 mm²");
+    CHECK(text("ez_area_mm2", without(22, 28)) == "≥ 2.80 mm²");
+    CHECK(text("ez_vertical_um", without(35, 61)).starts_with("≥"));
+    CHECK_FALSE(text("ez_horizontal_um", without(35, 61)).starts_with("≥"));
+    CHECK_FALSE(without(27, 61).ez_area_high_mm2);
+    for (const Measurements& whole : {without(42, 61), without(22, 25)}) {
+        CHECK(text("ez_area_mm2", whole) == "4.00 mm²");
+    }
+}
+
 TEST_CASE("A width is a lower bound only if the edge cuts that width") {
     const auto cut = [](const DrawnScan& scan) {
         std::string keys;
