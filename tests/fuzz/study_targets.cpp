@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "formats/codecs/zip.hpp"
+#include "formats/disk_files.hpp"
 #include "fuzz/targets.hpp"
 #include "measure/measurements.hpp"
-#include "study/fingerprint.hpp"
 #include "study/grading_files.hpp"
 #include "study/listing.hpp"
 #include "study/study_file.hpp"
@@ -34,32 +35,22 @@ void read_study_file(Input input) {
 
 std::vector<Bytes> study_seeds() {
     ScanPixels pixels{.fundus = tiny().fundus};
-    std::vector<std::uint64_t> hashes;
     for (const Image& image : tiny().bscans) {
         pixels.bscans.push_back({image, std::vector<RowSpan>(8, {0, 15})});
-        hashes.push_back(hash_of(pixels.bscans.back()));
     }
-    Study study;
-    study.set_reader("Reader A");
-    const ScanId id = study.add_scan(tiny().info);
-    study.set_fingerprint(id, fingerprint_of(hashes));
-    Grading grading = tiny().lines;
-    grading.fovea = ScanPoint{1, 4};
-    for (GradedBScan& bscan : grading.bscans) bscan.ez_probability.assign(8, 200);
-    const GradingId signed_off = study.sign_off(id, study.add_result(id, grading));
-    study.set_reader("Reader B");
-    study.review(id, signed_off, true, "");
-    study.set_fundus(id, tiny().fundus);
-    study.set_entered_values(id, {.um_deep = 4, .eye = Eye::right, .axial_length_mm = 23});
-    study.set_rate_plan({.noise = {0.1}});
-
-    Packer file;
-    StudyWriter writer(study, true, [&](const Bytes& piece) { file.add_bytes(piece); });
-    writer.add_images(id, pixels);
-    writer.finish();
+    ZipWriter zip;
+    Bytes images;
+    for (const Bytes& piece : add_study_images(zip, 1, tiny().info, pixels)) {
+        append_piece(images, piece);
+    }
+    append_piece(images, zip.finish());
+    // A study made here would have other ids and times on every run.
     Files members;
-    for (const InputFile& member : list_zip(memory_source(file.bytes))) {
-        members.push_back({member.path, read_all(*member.bytes, 1 << 20)});
+    for (const auto& archive :
+         {file_source("tests/unit/study/version_2.ezmap"), memory_source(images)}) {
+        for (const InputFile& member : list_zip(archive)) {
+            members.push_back({member.path, read_all(*member.bytes, 1 << 20)});
+        }
     }
     const std::string format_1 = fmt::format(
         R"({{"version":1,"patients":[{{"id":1,"pseudonym":"P-1","label":"a"}}],"scans":[{{"id":1,

@@ -155,6 +155,8 @@ private:
             }
         }
         if (only_labels) throw NoScanError("This is a mask or a map of labels, not an OCT scan.");
+        const double least_change =
+            0.08 * spread({some.begin(), some.end()}) * count * static_cast<double>(plane_values());
         if (array_.type != SampleType::u8) curve_ = GreyCurve(std::move(some));
 
         std::array<double, 3> change{};
@@ -165,7 +167,7 @@ private:
         between_ = deep_ == 2 ? 1 : 2;
         if (sizes_[between_] > sizes_[across_]) std::swap(across_, between_);
         if (std::min(sizes_[deep_], sizes_[across_]) < least_side ||
-            !(change[deep_] > 1.25 * std::max(change[across_], change[between_]))) {
+            !(change[deep_] > 1.25 * std::max({change[across_], change[between_], least_change}))) {
             throw NoScanError(no_bscans_refusal);
         }
     }
