@@ -29,8 +29,8 @@ public:
 
 struct CatalogEntry {
     std::shared_ptr<const ScanReader> reader;
-    /// The paths that this scan is read from. Cataloguing only these finds it again, under the
-    /// same `source` and `series`.
+    /// The paths that this scan is read from. Cataloguing only these, with its `source` and
+    /// `series` as options, finds it again.
     std::vector<std::string> paths;
 };
 
@@ -55,7 +55,8 @@ struct CatalogOptions {
     std::string only_series;
 };
 
-/// Finds the scans among the files by their content. Reads headers only, and throws for no file.
+/// Finds the scans among the files by their content. Reads headers, and a sample of the pixels
+/// where those do not say enough. Throws for no file.
 Catalog catalog_scans(const std::vector<InputFile>& files, const CatalogOptions& options = {});
 
 }  // namespace ezmap
