@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <numbers>
 
+#include "measure/alignment/linear_solve.hpp"
+#include "measure/alignment/sampled_vessels.hpp"
 #include "scan/geometry.hpp"
 
 namespace ezmap {
@@ -29,22 +30,6 @@ Affine similarity(Point centre, Point factor, Point shift) {
     return result;
 }
 
-// Whole numbers, whose sums the compiler may reorder into SIMD. 0 outside the image.
-std::vector<std::int16_t> sampled(const VesselImage& image, const VesselImage& grid,
-                                  const Affine& image_from_grid) {
-    constexpr float steps_per_unit = 40;
-    std::vector<std::int16_t> result;
-    result.reserve(grid.values.size());
-    for (int y = 0; y < grid.height; ++y) {
-        for (int x = 0; x < grid.width; ++x) {
-            const float value = image.at(image_from_grid(grid.position_mm(x, y)));
-            result.push_back(
-                static_cast<std::int16_t>(std::isnan(value) ? 0 : value * steps_per_unit));
-        }
-    }
-    return result;
-}
-
 // Calls `use(x, y, visit's value)` for every pixel of the baseline, off its rim, that both show.
 template <typename Use>
 void for_overlap(const VesselImage& baseline, const VesselImage& visit,
@@ -56,22 +41,6 @@ void for_overlap(const VesselImage& baseline, const VesselImage& visit,
             if (!std::isnan(value)) use(x, y, value);
         }
     }
-}
-
-/// The least-squares equations of four unknowns, each row with its right-hand side.
-using Equations = std::array<std::array<double, 5>, 4>;
-
-std::optional<std::array<double, 4>> solve(Equations rows) {
-    for (std::size_t pivot = 0; pivot < 4; ++pivot) {
-        if (!(rows[pivot][pivot] > 1e-9)) return std::nullopt;
-        for (std::size_t row = 0; row < 4; ++row) {
-            if (row == pivot) continue;
-            const double factor = rows[row][pivot] / rows[pivot][pivot];
-            for (std::size_t i = pivot; i < 5; ++i) rows[row][i] -= factor * rows[pivot][i];
-        }
-    }
-    return std::array{rows[0][4] / rows[0][0], rows[1][4] / rows[1][1], rows[2][4] / rows[2][2],
-                      rows[3][4] / rows[3][3]};
 }
 
 double median_correlation(const VesselImage& baseline, const VesselImage& visit,
@@ -143,21 +112,17 @@ void VesselAligner::search_at(double degrees) {
     const Affine unshifted = compose(
         similarity(centre_of(grid), {1 / magnification_, 0}, centre_of(visit) - centre_of(grid)),
         turn_and_shift(centre_of(grid), degrees, {}));
-    const auto fixed = sampled(grid, grid, {});
+    const auto fixed = sampled(grid, grid, Affine{});
     const auto moving = sampled(visit, grid, unshifted);
 
     const int reach = static_cast<int>(farthest_shift * std::min(grid.width, grid.height));
     for (int dy = -reach; dy <= reach; ++dy) {
         for (int dx = -reach; dx <= reach; ++dx) {
-            const int columns = grid.width - std::abs(dx);
-            std::int32_t sum = 0;
-            for (int y = std::max(0, -dy); y < grid.height - std::max(0, dy); ++y) {
-                const std::int16_t* a = &fixed[y * grid.width + std::max(0, -dx)];
-                const std::int16_t* b = &moving[(y + dy) * grid.width + std::max(0, dx)];
-                for (int x = 0; x < columns; ++x) sum += a[x] * b[x];
-            }
+            const Patch both{std::max(0, -dx), std::max(0, -dy), grid.width - std::abs(dx),
+                             grid.height - std::abs(dy)};
             // Chance sums grow with the root of the overlap.
-            const double score = sum / std::sqrt(columns * (grid.height - std::abs(dy)));
+            const double score =
+                product_sum(fixed, both, moving, dx, dy) / std::sqrt(both.width * both.height);
             if (score > best_score_) {
                 best_score_ = score;
                 const Point shift_mm = Point{1.0 * dx, 1.0 * dy} * grid.pixel_mm;
@@ -174,7 +139,7 @@ void VesselAligner::refine_at(std::size_t level) {
     const Point centre = centre_of(baseline);
     const int stride = level == 0 ? 1 : 2;
     for (int step = 0; step < most_steps; ++step) {
-        Equations equations{};
+        NormalEquations<4> equations;
         for_overlap(baseline, visit_levels_[level], visit_from_baseline_, stride,
                     [&](int x, int y, float value) {
                         const Point gradient =
@@ -182,15 +147,10 @@ void VesselAligner::refine_at(std::size_t level) {
                                   baseline.at(x, y + 1) - baseline.at(x, y - 1)} *
                             (0.5 / baseline.pixel_mm);
                         const Point arm = baseline.position_mm(x, y) - centre;
-                        const std::array<double, 5> terms{
-                            gradient.x, gradient.y, dot(gradient, arm),
-                            dot(gradient, {-arm.y, arm.x}), value - baseline.at(x, y)};
-                        for (std::size_t row = 0; row < 4; ++row) {
-                            for (std::size_t i = 0; i < 5; ++i)
-                                equations[row][i] += terms[row] * terms[i];
-                        }
+                        equations.add({gradient.x, gradient.y, dot(gradient, arm),
+                                       dot(gradient, {-arm.y, arm.x}), value - baseline.at(x, y)});
                     });
-        const auto solved = solve(equations);
+        const auto solved = equations.solve();
         if (!solved) return;
         const auto [dx, dy, grow, turn] = *solved;
         const Affine change = similarity(centre, {1 + grow, turn}, {dx, dy});
