@@ -166,7 +166,7 @@ private:
         if (failures_ == rows_.size() && !file_stamp(csv_path_).empty()) {
             print_note(csv_path_ + " is left as it was, since nothing was measured");
         } else {
-            write_file(csv_path_, csv_text(rows_));
+            write_csv(csv_path_, csv_text(rows_));
         }
     }
 
