@@ -14,6 +14,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/options.cmake)
+include(cmake/precompiled.cmake)
 include(cmake/codecs.cmake)
 include(cmake/tables.cmake)
 

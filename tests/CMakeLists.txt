@@ -21,6 +21,11 @@ else()
   target_link_libraries(catch_main INTERFACE Catch2::Catch2WithMain)
 endif()
 
+# The code under test is optimised; optimising the tests too would double the build's time.
+add_library(unit_options INTERFACE)
+target_link_libraries(unit_options INTERFACE catch_main)
+target_compile_options(unit_options INTERFACE -O0)
+
 file(GLOB support_sources CONFIGURE_DEPENDS unit/support/*.cpp)
 add_library(unit_support STATIC ${support_sources})
 target_include_directories(unit_support PUBLIC unit)
@@ -35,9 +40,8 @@ foreach(folder IN LISTS EZMAP_CORE)
     continue()
   endif()
   add_executable(test_${folder} EXCLUDE_FROM_ALL ${sources})
-  target_link_libraries(test_${folder} PRIVATE ezmap_${folder} unit_support)
-  # The code under test is optimised; optimising the tests too would double the build's time.
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  target_link_libraries(test_${folder} PRIVATE ezmap_${folder} unit_support unit_options)
+  ezmap_precompile(test_${folder} ${folder} _tests)
   add_dependencies(unit_tests test_${folder})
   add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   include(unit/${folder}/links.cmake OPTIONAL)

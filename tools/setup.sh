@@ -96,7 +96,7 @@ set_up_compilers() {
     export CLANG_FORMAT=$EZMAP_TOOLS/extra/bin/clang-format CLANG_TIDY=$EZMAP_TOOLS/extra/bin/clang-tidy
     export EM_CONFIG=$root/tools/emscripten_config EM_CACHE=$EZMAP_TOOLS/emscripten-cache
     export CCACHE_DIR=$EZMAP_TOOLS/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
-    export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
+    export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,pch_defines,time_macros CCACHE_PCH_EXTSUM=1
     once "$EZMAP_TOOLS/licences.stamp" "$(cat "$root"/tools/{environment.yml,sources.txt})" gather_licences
 }
 

@@ -1,0 +1,30 @@
+# Headers take two thirds of a source's time to compile, so those of each layer are compiled once.
+
+set(standard_headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <numeric>
+                     <optional> <ranges> <set> <span> <string> <vector> <fmt/format.h> <fmt/ranges.h>)
+set(scan_headers ${standard_headers} <scan/error.hpp> <scan/grading.hpp> <scan/scan.hpp>)
+set(study_headers ${scan_headers} <measure/quantities.hpp> <study/study.hpp>)
+set(session_headers ${study_headers} <session/session.hpp>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+
+# ezmap_precompile(TARGET FOLDER [_tests]): the headers for the sources of this folder, or for its tests.
+function(ezmap_precompile target folder)
+  if(folder MATCHES "^(session|viewer)$")
+    set(layer session)
+  elseif(folder MATCHES "^(study|intake|report|queue|cli|worker)$")
+    set(layer study)
+  else()
+    set(layer scan)
+  endif()
+  set(headers precompiled_${layer}${ARGN})
+  if(NOT TARGET ${headers})
+    add_library(${headers} OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cpp")
+    target_precompile_headers(${headers} PRIVATE ${${layer}_headers})
+    target_link_libraries(${headers} PRIVATE ezmap_options)
+    if(ARGN)
+      target_precompile_headers(${headers} PRIVATE <catch2/catch_test_macros.hpp>)
+      target_link_libraries(${headers} PRIVATE unit_options)
+    endif()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${headers})
+endfunction()
