@@ -19,7 +19,7 @@ include(cmake/codecs.cmake)
 include(cmake/tables.cmake)
 
 # Each folder links only those before it.
-set(EZMAP_CORE scan formats segment measure methods stats simulate study intake report queue session)
+set(EZMAP_CORE scan formats segment measure perimetry methods stats simulate study intake report queue session)
 if(EMSCRIPTEN)
   set(EZMAP_HOSTS viewer worker)
 else()

@@ -51,7 +51,7 @@ function(ezmap_library name)
   target_link_libraries(ezmap_${name} PUBLIC ezmap_options ${ARGN})
   ezmap_precompile(ezmap_${name} ${name})
   # The fuzzer follows the branches of the libraries that parse, in the unit tests' own build.
-  if(EZMAP_SANITIZE AND name MATCHES "^(formats|study)$")
+  if(EZMAP_SANITIZE AND name MATCHES "^(formats|perimetry|study)$")
     target_compile_options(ezmap_${name} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
 endfunction()

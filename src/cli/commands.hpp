@@ -8,6 +8,7 @@ namespace ezmap {
 
 std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_analyze_command();
+std::unique_ptr<Command> make_function_command();
 std::unique_ptr<Command> make_agree_command();
 std::unique_ptr<Command> make_progress_command();
 std::unique_ptr<Command> make_plan_command();
@@ -24,6 +25,7 @@ std::unique_ptr<Command> make_site_score_command();
 inline constexpr std::array command_makers{
     make_info_command,
     make_analyze_command,
+    make_function_command,
     make_agree_command,
     make_progress_command,
     make_plan_command,

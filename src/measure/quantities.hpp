@@ -111,7 +111,7 @@ std::vector<ResultLine> result_lines(const Measurements& measurements);
 /// A column of CSV or a member of JSON. `monostate` is null.
 struct Field {
     using Value =
-        std::variant<std::monostate, std::int64_t, double, std::string, std::vector<std::string>>;
+        std::variant<std::monostate, std::int64_t, double, std::string, std::vector<std::string>, bool>;
 
     std::string key;
     Value value;

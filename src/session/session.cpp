@@ -12,7 +12,8 @@ Session::Session(Host& host)
     : workspace_(std::make_unique<Workspace>(host)),
       method(*workspace_),
       table(*workspace_),
-      opening(*workspace_, method, table),
+      overlays(*workspace_),
+      opening(*workspace_, method, table, overlays.intake),
       desk(*workspace_),
       worklist(*workspace_, desk),
       practice(*workspace_, desk),
@@ -38,6 +39,7 @@ bool Session::advance() {
     desk.end_abandoned_stroke();
     worklist.advance();
     practice.advance();
+    overlays.advance(budget);
     saving.advance(budget);
     autosaving.advance();
     if (workspace.screen == Screen::follow_up) {
@@ -114,6 +116,7 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
+    if (screen() == Screen::scan || overlays.intake.is_working()) return overlays.text();
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }

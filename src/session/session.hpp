@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "session/function/overlaying.hpp"
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
 #include "session/grading/practice.hpp"
@@ -48,6 +49,7 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Overlaying overlays;
     Opening opening;
     Desk desk;
     MaskedWorklist worklist;

@@ -29,6 +29,8 @@ public:
     /// Empty if it lies outside the scan.
     [[nodiscard]] std::optional<ScanPoint> fovea() const;
 
+    [[nodiscard]] const simulation::Retina& retina() const { return retina_; }
+
 private:
     [[nodiscard]] Point fundus_point_mm(int bscan, int column) const;
     [[nodiscard]] std::vector<simulation::PlacedColumn> columns(int bscan) const;

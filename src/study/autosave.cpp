@@ -51,6 +51,7 @@ StudyScan scan_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>&
     scan.as_read = without_identity(scan.as_read);
     scan.as_read.date.reset();
     scan.kept.vessels = {};
+    for (Attachment& attachment : scan.kept.attachments) attachment.picture = {};
     if (!has_own_record(study, scan, gradings)) {
         scan.kept.record.clear();
         scan.kept.has_had_record = false;

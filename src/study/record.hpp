@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "perimetry/registration.hpp"
 #include "scan/entered_values.hpp"
 #include "scan/grading.hpp"
 #include "scan/scan.hpp"
@@ -148,6 +149,17 @@ struct Alignment {
     friend bool operator==(const Alignment&, const Alignment&) = default;
 };
 
+struct Examination;
+
+/// An examination, a fundus picture or both, laid on a scan. study/function/attachments.hpp has its
+/// operations.
+struct Attachment {
+    Uid uid{};  ///< From its content.
+    std::shared_ptr<const Examination> examination;
+    Part picture;  ///< A JPEG. A file has it only if it was saved with images.
+    Versions<Registration> registration;  ///< Never empty.
+};
+
 /// A scan's place in a trial, as a manifest gives it.
 struct TrialVisit {
     std::string name;  ///< Such as "Month 6".
@@ -219,6 +231,7 @@ struct StudyScan {
         Versions<bool> is_baseline;
         Versions<std::optional<Alignment>> aligned_by_hand;
         Part vessels;
+        std::vector<Attachment> attachments;  ///< By uid.
         bool has_no_fundus = false;
         bool has_had_record = false;
     } kept;

@@ -14,6 +14,7 @@ namespace ezmap {
 
 struct Field;
 struct Measurements;
+struct Overlay;
 
 /// The document. Every change is a named operation that logs itself, as the present reader; one
 /// that would change nothing does nothing. Which grading is shown is no part of it: see `Editor`.
@@ -106,6 +107,13 @@ public:
     PatientId assign_patient(ScanId id, const std::string& name);
     /// Throws InputError if another patient is called that.
     void set_label(PatientId id, const std::string& label);
+
+    // Examinations and fundus pictures.
+
+    /// One that the scan has already only gets its picture back, and stays where it lies.
+    Uid attach(ScanId id, const Overlay& overlay, const Registration& registration);
+    /// With no registration, it is taken off the scan.
+    void place_attachment(ScanId id, Uid attachment, const std::optional<Registration>& registration);
 
     // The analysis plan.
 

@@ -93,7 +93,7 @@ void measure_for_saving(const Study& study, const StudyScan& scan) {
     }
 }
 
-StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
+StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink, bool with_pictures)
     : sink_(std::move(sink)), files_(study.data().files) {
     std::size_t members = 2;
     for (const ScanId id : scans_in_order(study)) {
@@ -105,7 +105,7 @@ StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
         members += most_image_members(scan.info);
         measure_for_saving(study, scan);
     }
-    WrittenManifest manifest = manifest_of(study, scans_, with_identities);
+    WrittenManifest manifest = manifest_of(study, scans_, with_identities, with_pictures);
     parts_ = std::move(manifest.parts);
     if (members + parts_.size() > most_study_members ||
         std::max(manifest.text.size(), manifest.arrays.size()) > most_study_member_bytes) {

@@ -28,7 +28,8 @@ public:
     enum class Progress : std::uint8_t { more, waiting, done };
 
     /// Throws InputError, before it writes anything, for a study that could not be opened again.
-    StudyWriter(const Study& study, bool with_identities, Sink sink);
+    /// `with_pictures` keeps those that were laid on scans, for a file that has images.
+    StudyWriter(const Study& study, bool with_identities, Sink sink, bool with_pictures = false);
 
     /// The scans in the file, in its order.
     [[nodiscard]] const std::vector<ScanId>& scans() const { return scans_; }

@@ -14,6 +14,7 @@
 #include "formats/vol_writer.hpp"
 #include "report/tables/records.hpp"
 #include "scan/error.hpp"
+#include "simulate/simulated_examination.hpp"
 #include "simulate/simulated_eye.hpp"
 #include "simulate/teaching_cases.hpp"
 
@@ -62,6 +63,12 @@ void write_vol(const SimulatedEye& eye, const std::string& path) {
     file.commit();
 }
 
+void write_examination(const EyeRecipe& recipe, const std::string& folder) {
+    require_writable_folder(folder);
+    for (const InputFile& file : simulated_examination(recipe))
+        write_file(folder + '/' + file.path, read_bytes(*file.bytes, 0, file.bytes->size()));
+}
+
 class SimulateCommand final : public Command {
 public:
     [[nodiscard]] CommandHelp help() const override {
@@ -100,6 +107,8 @@ public:
             {"--rotate", "DEGREES", "Turns it clockwise", &recipe_.rotation_degrees},
             {"--signal", "X", "From 1, a good scan, to 0", &recipe_.signal},
             {"--blinks", "N", "B-scans that show only noise", &recipe_.blinks},
+            {"--perimetry", "DIR", "Also write simulated microperimetry there, as a MAIA exports it",
+             &perimetry_folder_},
             {"--json", "", "Print the truth as one JSON object a line", &json_},
         };
     }
@@ -116,6 +125,7 @@ public:
             require_no_real_scan(path);
             const SimulatedEye eye(recipe);
             write_vol(eye, path);
+            if (!perimetry_folder_.empty()) write_examination(recipe, perimetry_folder_);
 
             ScanInfo info = eye.info();
             info.source = path;
@@ -152,6 +162,7 @@ private:
 
     std::string path_;
     std::string case_;
+    std::string perimetry_folder_;
     EyeRecipe recipe_;
     int seed_ = static_cast<int>(recipe_.seed);
     int visit_ = 0;

@@ -80,7 +80,7 @@ bool StudyOutput::save(StudyWithImages& content) const {
     for (const auto& [id, reader] : content.readers) keep_vessels(content.study, id, *reader);
     OutputFile file(path_);
     StudyWriter writer(content.study, with_identities_,
-                       [&](const Bytes& piece) { file.write(piece); });
+                       [&](const Bytes& piece) { file.write(piece); }, with_images_);
     std::size_t without_images = 0;
     bool whole = true;
     for (const ScanId id : writer.scans()) {

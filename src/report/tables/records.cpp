@@ -24,6 +24,7 @@ struct ToJson {
 struct ToCell {
     std::string operator()(std::monostate /*null*/) const { return ""; }
     std::string operator()(std::int64_t value) const { return fmt::to_string(value); }
+    std::string operator()(bool value) const { return fmt::to_string(value); }
     std::string operator()(double value) const {
         return std::isfinite(value) ? fmt::to_string(value) : "";
     }
@@ -35,6 +36,7 @@ struct ToCell {
 
 Field::Value value_of(const Json& json) {
     if (json.is_null()) return {};
+    if (json.is_boolean()) return json.get<bool>();
     if (json.is_number_integer()) return json.get<std::int64_t>();
     if (json.is_number()) return json.get<double>();
     if (json.is_array()) return json.get<std::vector<std::string>>();

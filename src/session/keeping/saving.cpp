@@ -74,7 +74,7 @@ bool Saving::start_writer(Budget& budget) {
     }
     if (workspace_.editor.in_stroke()) return false;
     job.writer.emplace(study, with_identities,
-                       [this](const Bytes& piece) { workspace_.host.add_piece(piece); });
+                       [this](const Bytes& piece) { workspace_.host.add_piece(piece); }, with_images());
     job.name = study_file_stem(workspace_.visible()) + ".ezmap";
     job.revision = study.revision();
     job.scans_left_out = study.scans().size() - job.writer->scans().size();

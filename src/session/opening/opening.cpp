@@ -4,6 +4,7 @@
 
 #include "formats/common/text.hpp"
 #include "formats/limits.hpp"
+#include "perimetry/reading/overlay_files.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
 #include "session/workspace.hpp"
@@ -18,6 +19,7 @@ constexpr double most_manifest_bytes = 10e6;
 
 bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
 bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
+bool is_maia(const FileRef& file) { return is_named_as_maia(file.path); }
 auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
 
 /// One inside a folder is merely among its files.
@@ -110,6 +112,11 @@ void Opening::reopen(std::vector<FileRef> files) {
 }
 
 void Opening::route(std::vector<FileRef> files) {
+    std::vector<FileRef> maia;
+    std::ranges::copy_if(files, std::back_inserter(maia), is_maia);
+    std::erase_if(files, is_maia);
+    if (!maia.empty()) overlays_.open_examinations(maia);
+    if (files.empty()) return;
     if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
         import_grading(workspace_.selected, files);
     } else if (std::ranges::all_of(files, is_table)) {
@@ -164,9 +171,13 @@ void Opening::open_table(const std::vector<FileRef>& files) {
     for (std::size_t other = 1; other < files.size(); ++other) {
         workspace_.notify("Not opened: one table is analysed at a time.", files[other].path);
     }
-    const auto take = [this, path = files.front().path](std::optional<Bytes> bytes) {
+    const auto take = [this, file = files.front(), path = files.front().path](std::optional<Bytes> bytes) {
         attempt_with(path, [&] {
             Tables tables = tables_in(path, std::move(bytes));
+            if (workspace_.scan() && holds_examination(tables)) {
+                overlays_.open_examinations({file});
+                return;
+            }
             waiting_manifest_ = lone_manifest(tables, path);
             if (waiting_manifest_) {
                 workspace_.notify("This is a manifest. Now open the folder of its scans.", path);

@@ -7,17 +7,18 @@
 #include <string_view>
 #include <vector>
 
+#include "session/function/overlay_intake.hpp"
 #include "session/opening/method_picker.hpp"
 #include "session/opening/open_table.hpp"
 
 namespace ezmap {
 
 /// Where what the user drops, picks or pastes goes: scans and study files, with or without a
-/// manifest, models, a table, or another program's grading of the selected scan.
+/// manifest, models, a table, microperimetry, or another program's grading of the selected scan.
 class Opening {
 public:
-    Opening(Workspace& workspace, MethodPicker& method, OpenTable& table)
-        : workspace_(workspace), method_(method), table_(table) {}
+    Opening(Workspace& workspace, MethodPicker& method, OpenTable& table, OverlayIntake& overlays)
+        : workspace_(workspace), method_(method), table_(table), overlays_(overlays) {}
 
     /// Whether the selected scan is a stack of images that nobody has worked on.
     [[nodiscard]] bool can_split() const;
@@ -53,6 +54,7 @@ private:
     Workspace& workspace_;
     MethodPicker& method_;
     OpenTable& table_;
+    OverlayIntake& overlays_;
     std::optional<Manifest> waiting_manifest_;  ///< Opened alone, for the next scans.
 };
 

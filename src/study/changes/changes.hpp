@@ -61,6 +61,9 @@ Uid program_grading_uid(const GradingOrigin& origin, const Part& content);
 /// Of the change that makes a grading a scan's first of record, wherever that happens.
 Uid first_record_uid(Uid scan, Uid grading);
 
+void unite_attachments(std::vector<Attachment>& attachments, std::vector<Attachment> others,
+                       const std::set<Uid>& replaced);
+
 bool is_by_person(const NamedGrading& grading);
 /// Whether a method sees the scan alike under both.
 bool is_same_scale(const StudyScan& scan, const EnteredValues& a, const EnteredValues& b);

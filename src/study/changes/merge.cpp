@@ -181,6 +181,7 @@ void StudyChanges::absorb(StudyScan& into, StudyScan other, const std::set<Uid>&
     unite(kept.aligned_by_hand, other.kept.aligned_by_hand, replaced);
     kept.has_had_record = kept.has_had_record || other.kept.has_had_record;
     if (other.kept.vessels.hash > kept.vessels.hash) kept.vessels = other.kept.vessels;
+    unite_attachments(kept.attachments, std::move(other.kept.attachments), replaced);
     unite_fits(into.vessel_fits, other.vessel_fits);
     settle_values(into);
 

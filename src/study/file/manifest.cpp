@@ -203,6 +203,30 @@ json describe_scan(const StudyScan& scan, bool with_identities, Bytes& arrays) {
     return out;
 }
 
+json describe_attachments(const StudyScan& scan, bool with_pictures) {
+    json out = json::array();
+    for (const Attachment& each : scan.kept.attachments) {
+        out.push_back({{"uid", each.uid},
+                       {"examination", describe_examination(each.examination.get())},
+                       {"picture", with_pictures ? each.picture : Part{}},
+                       {"registration", each.registration}});
+    }
+    return out;
+}
+
+std::vector<Attachment> read_attachments(const json& scan) {
+    std::vector<Attachment> attachments;
+    for (const json& in : scan.value("attachments", json::array())) {
+        const Attachment& added = attachments.emplace_back(
+            Attachment{in.at("uid").get<Uid>(), read_examination(in.at("examination")),
+                       in.at("picture").get<Part>(),
+                       in.at("registration").get<Versions<Registration>>()});
+        if (added.uid == Uid{} || added.registration.empty())
+            refuse_damaged_study("an examination or picture lacks its id or place");
+    }
+    return attachments;
+}
+
 StudyScan read_scan(const json& in, const Bytes& arrays, bool numbers_hold) {
     StudyScan scan{.awaits_images = true, .awaits_files = true};
     in.get_to(scan.kept);
@@ -217,6 +241,7 @@ StudyScan read_scan(const json& in, const Bytes& arrays, bool numbers_hold) {
         }
     }
     in.at("vessel_fits").get_to(scan.vessel_fits);
+    scan.kept.attachments = read_attachments(in);
     for (const json& entry : in.at("gradings")) {
         NamedGrading& grading = scan.gradings.emplace_back();
         entry.get_to(grading.kept);
@@ -262,7 +287,7 @@ void require_near(const std::optional<ScanPoint>& fovea, const ScanInfo& info) {
 }
 
 WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans,
-                            bool with_identities) {
+                            bool with_identities, bool with_pictures) {
     const StudyData& data = study.data();
     json out{{"written_by", "EZMap " EZMAP_VERSION},
              {"rules", rules_version()},
@@ -283,9 +308,12 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         people.insert(scan.uid);
         for (const Version<Uid>& move : scan.kept.moved_to) people.insert(move.value);
         out["scans"].push_back(describe_scan(scan, with_identities, manifest.arrays));
-        for_each_part(scan, [&](const Part& part) {
+        if (!scan.kept.attachments.empty())
+            out["scans"].back()["attachments"] = describe_attachments(scan, with_pictures);
+        const auto add_part = [&](const Part& part) {
             if (parts.insert(part.hash).second) manifest.parts.push_back(part);
-        });
+        };
+        for_each_part(scan, add_part, with_pictures);
     }
     for (const Person& person : data.people) {
         if (!patients.contains(person.patient) && !people.contains(person.uid)) continue;

@@ -1,0 +1,1 @@
+ezmap_library(perimetry ezmap_formats ezmap_measure)
