@@ -22,6 +22,7 @@ std::vector<FuzzTarget> all_targets() {
     std::vector<FuzzTarget> targets = scan_targets();
     std::ranges::move(study_targets(), std::back_inserter(targets));
     std::ranges::move(table_targets(), std::back_inserter(targets));
+    std::ranges::move(perimetry_targets(), std::back_inserter(targets));
     return targets;
 }
 

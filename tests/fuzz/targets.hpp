@@ -18,6 +18,7 @@ struct FuzzTarget {
 std::vector<FuzzTarget> scan_targets();
 std::vector<FuzzTarget> study_targets();
 std::vector<FuzzTarget> table_targets();
+std::vector<FuzzTarget> perimetry_targets();
 
 /// Several named files as one input, in a form that survives insertions and has no checksum.
 Bytes bundled(const Files& files);

@@ -150,7 +150,7 @@ private:
                                  ", which is an input, a scan or a study.");
             }
         }
-        if (!out_folder_.empty()) require_writable_folder(out_folder_);
+        if (!out_folder_.empty()) prepare_folder(out_folder_);
     }
 
     [[nodiscard]] Grading grade(const ScanToGrade& scan, const ChosenMethod& method) const {

@@ -64,7 +64,7 @@ void write_vol(const SimulatedEye& eye, const std::string& path) {
 }
 
 void write_examination(const EyeRecipe& recipe, const std::string& folder) {
-    require_writable_folder(folder);
+    prepare_folder(folder);
     for (const InputFile& file : simulated_examination(recipe))
         write_file(folder + '/' + file.path, read_bytes(*file.bytes, 0, file.bytes->size()));
 }

@@ -97,6 +97,13 @@ void require_writable_folder(const std::string& path) {
     if (!std::ofstream(trial.path())) refuse_writing(path);
 }
 
+void prepare_folder(const std::string& path) {
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error) throw std::runtime_error(path + " cannot be created: " + error.message() + ".");
+    require_writable_folder(path);
+}
+
 void write_file(const std::string& path, std::span<const std::uint8_t> bytes) {
     write_file(path, as_text(bytes));
 }

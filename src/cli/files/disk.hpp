@@ -40,6 +40,8 @@ private:
 /// Throws as writing would, but changes nothing.
 void require_writable(const std::string& path);
 void require_writable_folder(const std::string& path);
+/// Creates it if need be, and throws unless it can be written.
+void prepare_folder(const std::string& path);
 
 void write_file(const std::string& path, std::span<const std::uint8_t> bytes);
 void write_file(const std::string& path, std::string_view text);

@@ -51,11 +51,7 @@ std::string result_name(const std::string& source) {
 
 ResultFolder::ResultFolder(std::string path, char before_number)
     : path_(std::move(path)), before_number_(before_number) {
-    if (!wanted()) return;
-    std::error_code error;
-    fs::create_directories(path_, error);
-    if (error) throw std::runtime_error(path_ + " cannot be created: " + error.message() + ".");
-    require_writable_folder(path_);
+    if (wanted()) prepare_folder(path_);
 }
 
 std::string ResultFolder::path_of(const std::string& name, std::string_view ending) const {

@@ -86,7 +86,8 @@ const VesselImage& PictureAligner::picture_at(std::size_t level, double pixels_p
     return of_band[level];
 }
 
-// Tries every shift at one width and turn, on the coarsest images.
+// Tries the shifts at one width and turn, on the coarsest images. Every other one will do, as a
+// vessel is two pixels wide there.
 void PictureAligner::search(double width_mm, double degrees) {
     const VesselImage& grid = infrared_at(0);
     const double pixels_per_mm = picture_.image.width / width_mm;
@@ -101,7 +102,7 @@ void PictureAligner::search(double width_mm, double degrees) {
 
     std::array<Guess, 2> best;  // With dark vessels, and with bright ones.
     for (int dy = -reach; dy <= reach; ++dy) {
-        for (int dx = -reach; dx <= reach; ++dx) {
+        for (int dx = -reach + (dy + reach) % 2; dx <= reach; dx += 2) {
             const double overlap = shared_length(grid.width, size.x, dx) *
                                    shared_length(grid.height, size.y, dy);
             if (3 * overlap < std::min<double>(grid.values.size(), size.x * size.y)) continue;
@@ -170,7 +171,7 @@ std::optional<PictureFit> PictureAligner::step() {
     }
     if (guesses_.empty()) return PictureFit{};
     Guess best = std::ranges::max(guesses_, {}, &Guess::score);
-    for (const std::size_t level : {1, 2, 2}) improve(best, level);
+    for (const std::size_t level : {1, 2, 2, 2}) improve(best, level);
     return judge(best.pixel_from_mm);
 }
 

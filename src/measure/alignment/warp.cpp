@@ -1,5 +1,6 @@
 #include "measure/alignment/warp.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "measure/alignment/linear_solve.hpp"
@@ -7,9 +8,9 @@
 namespace ezmap {
 namespace {
 
-// What two instruments usually differ by, beyond a shift, a turn and a magnification.
-constexpr double usual_stretch = 0.02;
-constexpr double usual_bend_per_mm = 0.003;
+/// What two instruments usually differ by in mm, beyond a similarity, for 1, x, y and each of the
+/// bend's terms. Each of the last nine moves a place 5 mm out by about 0.1 mm.
+constexpr std::array usual_terms{1., 0.02, 0.02, 0.004, 0.004, 0.004, 0.0008, 0.0008, 0.0008, 0.0008};
 
 std::optional<Warp> fit_similarity(std::span<const Landmark> landmarks) {
     double weight = 0;
@@ -61,26 +62,24 @@ std::optional<Warp> fit_warp(std::span<const Landmark> landmarks, double doubt_m
     if (!warp) return std::nullopt;
     const Warp plain = *warp;
     for (double Point::* const axis : {&Point::x, &Point::y}) {
-        NormalEquations<6> equations;
-        for (std::size_t term = 1; term < 6; ++term) {
-            const double usual = term < 3 ? usual_stretch : usual_bend_per_mm;
-            equations.rows[term][term] = std::pow(doubt_mm / usual, 2);
-        }
+        NormalEquations<usual_terms.size()> equations;
+        for (std::size_t term = 0; term < usual_terms.size(); ++term)
+            equations.rows[term][term] = std::pow(doubt_mm / usual_terms[term], 2);
         for (const Landmark& each : landmarks) {
             const Point d = each.from_mm - plain.centre;
-            equations.add({1, d.x, d.y, d.x * d.x, d.x * d.y, d.y * d.y,
-                           (each.to - plain(each.from_mm)).*axis},
-                          each.weight);
+            std::array<double, usual_terms.size() + 1> terms{1, d.x, d.y};
+            std::ranges::copy(Warp::bend_terms(d), terms.begin() + 3);
+            terms.back() = (each.to - plain(each.from_mm)).*axis;
+            equations.add(terms, each.weight);
         }
-        const auto terms = equations.solve();
-        if (!terms) return plain;
-        const auto [shift, by_x, by_y, by_xx, by_xy, by_yy] = *terms;
-        warp->flat.x_axis.*axis += by_x;
-        warp->flat.y_axis.*axis += by_y;
-        warp->flat.origin.*axis += shift - dot({by_x, by_y}, plain.centre);
-        warp->bend[0].*axis = by_xx;
-        warp->bend[1].*axis = by_xy;
-        warp->bend[2].*axis = by_yy;
+        const auto solved = equations.solve();
+        if (!solved) return plain;
+        const Point stretch{(*solved)[1], (*solved)[2]};
+        warp->flat.x_axis.*axis += stretch.x;
+        warp->flat.y_axis.*axis += stretch.y;
+        warp->flat.origin.*axis += (*solved)[0] - dot(stretch, plain.centre);
+        for (std::size_t term = 0; term < warp->bend.size(); ++term)
+            warp->bend[term].*axis = (*solved)[term + 3];
     }
     return warp;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <optional>
 #include <span>
 
@@ -12,11 +13,16 @@ namespace ezmap {
 struct Warp {
     Affine flat;
     Point centre;
-    std::array<Point, 3> bend;  ///< Added for each unit of x², xy and y² from `centre`.
+    std::array<Point, 7> bend;  ///< Added for each unit of `bend_terms` from `centre`.
+
+    static std::array<double, 7> bend_terms(Point d) {
+        const auto [x, y] = d;
+        return {x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y};
+    }
 
     [[nodiscard]] Point operator()(Point p) const {
-        const Point d = p - centre;
-        return flat(p) + bend[0] * (d.x * d.x) + bend[1] * (d.x * d.y) + bend[2] * (d.y * d.y);
+        const std::array terms = bend_terms(p - centre);
+        return std::inner_product(bend.begin(), bend.end(), terms.begin(), flat(p));
     }
     /// The inverse. Far outside the fitted field, where the bend would fold, that of `flat`.
     [[nodiscard]] Point source_of(Point image) const;

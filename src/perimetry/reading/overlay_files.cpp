@@ -141,9 +141,10 @@ private:
     [[nodiscard]] const InputFile* picture_of(const Found& found,
                                               const std::vector<std::string>& numbers) const {
         const auto bears_name = [&](const InputFile& file) {
+            const std::vector<std::string> words = words_of(stem_of(file.path));
             return numbers.empty()
                        ? equal_ignoring_case(stem_of(file.path), stem_of(found.file.path))
-                       : !std::ranges::search(words_of(stem_of(file.path)), numbers).empty();
+                       : !std::ranges::search(words, numbers).empty();
         };
         const auto came_with_it = [&](const InputFile& file) {
             return tables_.size() == 1 && file.role != Role::beside &&

@@ -85,8 +85,8 @@ std::vector<std::string> notes_on(const FunctionReport& report) {
         cautions_on(&report.examination, report.registration, report.info);
     notes.insert(notes.end(), report.notes.begin(), report.notes.end());
     const auto& points = report.laid.points;
-    const auto off_scan = std::ranges::count(points, std::nullopt, &PointOnScan::on_scan);
-    const auto unmeasured = std::ranges::count(points, std::nullopt, &PointOnScan::zone);
+    const auto off_scan = std::ranges::count_if(points, [](const auto& each) { return !each.on_scan; });
+    const auto unmeasured = std::ranges::count_if(points, [](const auto& each) { return !each.zone; });
     if (off_scan > 0) notes.push_back(fmt::format("Outside the scan: {}.", counted(off_scan, "point")));
     if (unmeasured > off_scan)
         notes.push_back(fmt::format("On ungradable parts: {}.", counted(unmeasured - off_scan, "point")));

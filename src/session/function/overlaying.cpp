@@ -286,6 +286,7 @@ void Overlaying::advance(Budget& budget) {
         ++arrivals_;
         if (intake.is_working() && budget.is_spent()) break;
     }
+    if (std::exchange(had_refused_, has_refused()) != has_refused() && had_refused_) ++arrivals_;
     if (!check()) check_.reset();
     if (workspace_.screen != Screen::scan) return;
     lay_examination();

@@ -112,6 +112,7 @@ private:
     int laid_serial_ = 0;
     int image_serial_ = 0;
     int arrivals_ = 0;
+    bool had_refused_ = false;
 };
 
 }  // namespace ezmap

@@ -136,6 +136,7 @@ void draw_bscan_panel(Page& page, const ScanView& scan, BScanPanel& panel, const
                                            ImGui::GetContentRegionAvail(),
                                            !caliper.active() && !session.desk.stroke());
     draw_grading(session, scan, pane, panel.shows_lines, tour);
+    draw_footprints(session, scan.info, pane);
     draw_cursor(pane, session.cursor().column);
     caliper.draw(pane, gl::key_of(scan.id, session.bscan()),
                  {scan.info.um_across.value_or(0), scan.info.um_deep.value_or(0)});

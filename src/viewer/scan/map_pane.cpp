@@ -49,10 +49,11 @@ ui::Pane begin_map_pane(const Session& session, const ScanView& scan, const Scan
     if (std::exchange(view.framed_scan, scan.id) != scan.id) view.pan_zoom = {};
     const ui::Pane pane =
         ui::begin_pane(name, size, content_of(scan.info, geometry), view.pan_zoom, left_drag_pans);
-    const Image& fundus = session.fundus(scan.id);
+    const Image* laid_under = session.overlays.ground();
+    const Image& fundus = laid_under ? *laid_under : session.fundus(scan.id);
     if (fundus.empty() || !scan.info.fundus_size_mm || !geometry.has_orientation()) return pane;
 
-    if (const auto key = gl::key_of(scan.id); !view.fundus.holds(key)) {
+    if (const auto key = gl::key_of(scan.id, laid_under ? session.overlays.image_serial() : 0); !view.fundus.holds(key)) {
         view.fundus.upload(key, gl::Texture::Format::grey, fundus.width, fundus.height,
                            fundus.pixels.data(), true);
     }

@@ -173,11 +173,14 @@ void draw_map_panel(Page& page, const ScanView& scan, MapPanel& panel) {
         begin_map_pane(session, scan, geometry, panel.view, "En face map",
                        ImGui::GetContentRegionAvail(), !caliper.active() && !session.desk.stroke());
     draw_grading(session, scan, pane, geometry, panel);
+    draw_points_on_map(session, pane);
     draw_cursor(session, pane, geometry);
     use_tool(page, scan, pane, Surface::map, caliper);
     if (pane.clicked && !caliper.active()) {
         page.send(
             [point = geometry.scan_point(pane.pointer)](Session& s) { s.move_cursor(point); });
+        if (const auto index = point_under_pointer(session, pane))
+            page.send([index](Session& s) { s.overlays.go_to_point(*index); });
     }
     if (pane.wheel_steps != 0)
         page.send([steps = pane.wheel_steps](Session& s) { s.step_up(steps); });

@@ -17,6 +17,7 @@ void draw_bscan_actions(Page& page);
 void draw_results(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_gradings(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_sector_table(Page& page, const ScanView& scan, ScanScreen& screen);
+void draw_function(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_scan_details(Page& page, const ScanView& scan, ScanScreen& screen);
 /// The fields for the scale alone.
 void draw_scale_entry(Page& page, const StudyScan& scan, DetailsForm& form);

@@ -16,13 +16,20 @@ struct SideTab {
 
 constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradings", draw_gradings},
                                SideTab{"Sectors", draw_sector_table},
-                               SideTab{"Details", draw_scan_details}};
+                               SideTab{"Details", draw_scan_details},
+ SideTab{"Function", draw_function}};
 
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||
         draw_tour(page, scan, screen.tour))
         return;
-    for (int index = 0; index < std::ssize(side_tabs); ++index) {
+    // The last tab is there only for a scan that has something to show in it.
+    const Overlaying& overlays = page.session.overlays;
+    const int tabs = static_cast<int>(side_tabs.size()) - (overlays.has_any() ? 0 : 1);
+    if (std::exchange(screen.function.arrivals_seen, overlays.arrivals()) != overlays.arrivals())
+        screen.side_tab = static_cast<int>(side_tabs.size()) - 1;
+    if (screen.side_tab >= tabs) screen.side_tab = 0;
+    for (int index = 0; index < tabs; ++index) {
         const char* name = side_tabs.at(index).name;
         if (index > 0) ui::same_line_if_room(ui::button_width(name));
         if (ui::toggle_button(name, index == screen.side_tab)) screen.side_tab = index;
@@ -36,6 +43,7 @@ void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
 }  // namespace
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
+    if (draw_match_check(page, scan, screen.function.match)) return;
     // With large text in a small window, the screen scrolls rather than crush the images.
     const ImVec2 visible = ImGui::GetContentRegionAvail();
     const ImVec2 room{visible.x, visible.y < ui::em(22) ? ui::em(30) : visible.y};

@@ -10,6 +10,7 @@
 #include "viewer/common/page.hpp"
 #include "viewer/gl/surface.hpp"
 #include "viewer/scan/caliper.hpp"
+#include "viewer/scan/function_view.hpp"
 #include "viewer/scan/map_pane.hpp"
 #include "viewer/ui/plot_view.hpp"
 
@@ -76,6 +77,7 @@ struct ScanScreen {
     BScanPanel bscan;
     DetailsForm form;
     SectorTable sectors;
+    FunctionView function;
     Tour tour;
     PracticePanel practice;
     int side_tab = 0;

@@ -37,6 +37,11 @@ void draw_open_menu(Page& page) {
     if (!ui::begin_menu_button("Open")) return;
     if (ImGui::MenuItem("Files…", "Ctrl+O")) browser::pick_scans(false);
     if (ImGui::MenuItem("Folder…")) browser::pick_scans(true);
+    const bool has_scan = !page.session.study().scans().empty();
+    if (ImGui::MenuItem("Microperimetry…", nullptr, false, has_scan))
+        page.send([](Session& s) { s.overlays.intake.pick_examinations(); });
+    if (ImGui::MenuItem("Fundus picture…", nullptr, false, has_scan))
+        page.send([](Session& s) { s.overlays.intake.pick_picture(); });
     if (ImGui::MenuItem("Close this scan", nullptr, false, !page.session.study().scans().empty())) {
         close_scan(page);
     }
@@ -45,6 +50,8 @@ void draw_open_menu(Page& page) {
         if (ImGui::MenuItem(std::string(each.title).c_str()))
             page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
     }
+    if (page.session.overlays.intake.can_simulate() && ImGui::MenuItem("Its simulated microperimetry"))
+        page.send([](Session& s) { s.overlays.intake.simulate(); });
     ImGui::EndPopup();
 }
 
