@@ -4,6 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "intake/copies.hpp"
 #include "queue/analysis_queue.hpp"
 #include "scan/error.hpp"
 #include "study/fingerprint.hpp"
@@ -90,7 +91,7 @@ std::vector<ScanId> AnalysisQueue::take_study(FoundStudy found, const FileRef& f
 }
 
 void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) {
-    const bool has_stored_lines = study_.scan(id).info.has_stored_lines;
+    const ScanInfo info = study_.scan(id).info;
     const bool was_analysed = analysis_of(id) != nullptr;
     const Source source = sources_.at(id);
     const auto [kept, duplicate, error] = recognise(study_, id, fingerprint);
@@ -105,18 +106,25 @@ void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) 
     }
 
     scans_done_ += was_analysed;
-    events_.push_back({.kind = QueueEvent::Kind::duplicate,
-                       .scan = kept,
-                       .source = source.ref.source,
-                       .text = "It is open already, and counts once.",
-                       .gone = id});
+    const std::optional<EnteredValues> scaled =
+        error.empty() ? with_scale_of_copy(study_.scan(kept).entered, study_.scan(kept).info, info)
+                      : std::nullopt;
+    if (scaled) study_.set_entered_values(kept, *scaled);
+    events_.push_back(
+        {.kind = QueueEvent::Kind::duplicate,
+         .scan = kept,
+         .source = source.ref.source,
+         .text = scaled
+                     ? "It is open already, and counts once. Its scale was entered from this file."
+                     : "It is open already, and counts once.",
+         .gone = id});
     if (!error.empty()) {
         events_.push_back(
             {.kind = QueueEvent::Kind::failed, .source = source.ref.source, .text = error});
         return;
     }
     // Another export of the same images may hold another grader's lines.
-    if (has_stored_lines)
+    if (info.has_stored_lines)
         urgent_.push_back(
             {.request = {.kind = Kind::stored_lines, .scan = source.ref}, .scan = kept});
     if (refresh_stale(kept) || !was_analysed || analysis_of(kept)) return;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { everyExport, ezmap, filesIn, scratch } from "../cli/support/command.js";
@@ -35,4 +35,15 @@ test("containers and codecs give the command's area, and a crash costs one file"
     assert.ok(Math.abs(ratio - 1) <= 0.005, `${format}: ${ratio} of the command's area`);
     assert.match(await app.text("#notices [data-kind=error]"), /crash\.vol: .*crashed/);
   }
+});
+
+test("a .vol that is cut off within the EZ says so beside its area", async (t) => {
+  const app = await startApp(t);
+  const path = join(scratch, "cut.vol");
+  copyFileSync(filesIn(exported.vol)[0], path);
+  truncateSync(path, Math.round(0.55 * statSync(path).size));
+  assert.equal(await app.open([path]), "done");
+  await app.screenshot("format-cut-off");
+  assert.match(await app.text("#results [data-key=ez_area_mm2]"), /≥/);
+  assert.match(await app.text(), /B-scans are missing/);
 });

@@ -3,7 +3,15 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { command, everyExport, ezmap, filesIn, jsonLines, scratch } from "./support/command.js";
+import {
+  command,
+  everyExport,
+  ezmap,
+  filesIn,
+  jsonLines,
+  scratch,
+  simulate,
+} from "./support/command.js";
 
 const exported = everyExport();
 const mainFile = (format) =>
@@ -85,4 +93,36 @@ test("deeply nested files are refused", () => {
   const sequence = Buffer.from("0800182253510000fffffffffeff00e0ffffffff", "hex");
   const start = readFileSync(mainFile("dicom-jpeg")).subarray(0, 132);
   assertRefused(written("deep.dcm", Buffer.concat([start, Buffer.alloc(2e7, sequence)])), /nested/);
+});
+
+/** The B-scans of a simulated .vol, as NumPy saves them and as NRRD does with their scale. */
+function asArrays(name) {
+  const path = simulate(`${name}.vol`, { bscans: 9, width: 256, "span-mm": 4, "ez-area": 3 });
+  const [{ um_across, um_deep, um_between }] = ezmap("info", path);
+  const vol = readFileSync(path);
+  const greys = Buffer.alloc(9 * 496 * 256);
+  const stride = vol.readInt32LE(100) + 4 * 496 * 256;
+  const first = 2048 + vol.readInt32LE(48) * vol.readInt32LE(52) + vol.readInt32LE(100);
+  for (let at = 0; at < greys.length; ++at) {
+    const offset = first + Math.floor(at / (496 * 256)) * stride + 4 * (at % (496 * 256));
+    greys[at] = 255 * Math.min(vol.readFloatLE(offset), 1) ** 0.25;
+  }
+  const described = "{'descr': '|u1', 'fortran_order': False, 'shape': (9, 496, 256), }";
+  const headers = {
+    npy: `\x93NUMPY\x01\x00\x76\x00${described.padEnd(0x75)}\n`,
+    nrrd: `NRRD0004\ntype: uint8\nsizes: 256 496 9\nspacings: ${um_across} ${um_deep} ${um_between}\nencoding: raw\n\n`,
+  };
+  return Object.entries(headers).map(([extension, header]) =>
+    written(`${name}.${extension}`, Buffer.concat([Buffer.from(header, "latin1"), greys])),
+  );
+}
+
+test("of one scan in two formats, the one with a scale counts", () => {
+  const [bare, scaled] = asArrays("twice");
+  const rows = ezmap("analyze", bare, scaled);
+  assert.deepEqual(
+    rows.map(({ source }) => source),
+    [scaled],
+  );
+  assert.ok(Math.abs(rows[0].ez_area_mm2 / 3 - 1) < 0.15, `${rows[0].ez_area_mm2} mm²`);
 });

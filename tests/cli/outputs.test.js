@@ -65,6 +65,7 @@ test("an output that cannot be written is found before any work", () => {
     ["analyze", scan, "--study"],
     ["study", study, "--csv"],
     ["study", study, "--out"],
+    ["progress", study, "--out"],
   ];
   for (const words of uses) {
     for (const place of words.at(-1) === "--out" ? [...places, "/proc"] : places) {

@@ -7,7 +7,8 @@
 namespace ezmap::testing {
 
 /// Damaged copies of the seeds, in a sequence that depends on nothing else. libFuzzer's own follows
-/// coverage, which changes with addresses and time, and so may find by chance what it missed before.
+/// coverage, which changes with addresses and time, and so may find by chance what it missed
+/// before.
 class FixedInputs {
 public:
     explicit FixedInputs(std::vector<Bytes> seeds) : seeds_(std::move(seeds)) {}

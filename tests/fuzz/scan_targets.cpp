@@ -140,7 +140,8 @@ std::vector<Files> array_seeds(std::initializer_list<std::string_view> extension
 std::vector<Files> xml_seeds() {
     const Files whole = exports_named("xml")[0];
     Files renamed{whole[0]};
-    for (const char* name : {"b/1.png", "b/2.png", "b/3.png"}) renamed.push_back({name, whole[2].bytes});
+    for (const char* name : {"b/1.png", "b/2.png", "b/3.png"})
+        renamed.push_back({name, whole[2].bytes});
     return {whole, renamed};
 }
 
@@ -202,9 +203,18 @@ std::vector<FuzzTarget> scan_targets() {
             target("tiff", tiff_seeds),
             target("images", image_seeds),
             target("pictures", picture_seeds),
-            target("nifti", [] { return array_seeds({"nii", "gz", "hdr"}); }),
-            target("nrrd", [] { return array_seeds({"nrrd", "nhdr"}); }),
-            target("metaimage", [] { return array_seeds({"mha", "mhd"}); }),
+            target("nifti",
+                   [] {
+                       return array_seeds({"nii", "gz", "hdr"});
+                   }),
+            target("nrrd",
+                   [] {
+                       return array_seeds({"nrrd", "nhdr"});
+                   }),
+            target("metaimage",
+                   [] {
+                       return array_seeds({"mha", "mhd"});
+                   }),
             target("npy", [] { return array_seeds({"npy"}); }),
             target("matlab", [] { return array_seeds({"mat"}); }),
             target("zip", zip_seeds)};

@@ -11,6 +11,7 @@
 #include "cli/files/inputs.hpp"
 #include "cli/files/study_files.hpp"
 #include "cli/scan_text.hpp"
+#include "intake/copies.hpp"
 #include "measure/retina/sector_record.hpp"
 #include "report/tables/records.hpp"
 
@@ -103,6 +104,7 @@ public:
         const ChosenMethod method = method_.chosen();
         Catalog catalog = scans_.catalog(options);
         if (!series_.empty()) keep_series(catalog.scans);
+        put_scaled_copies_first(catalog.scans);
         const std::vector<FoundScan> found = found_in(catalog);
         if (options.entered.axial_length_mm) require_one_eye(found, options);
         ResultFolder out(out_folder_, '-');

@@ -93,7 +93,12 @@ void require_writable(const std::string& path) {
 }
 
 void require_writable_folder(const std::string& path) {
-    const Draft trial(path + '/');
+    std::error_code ignored;
+    fs::path nearest = fs::absolute(path);
+    while (nearest.has_relative_path() && !fs::exists(nearest, ignored)) {
+        nearest = nearest.parent_path();
+    }
+    const Draft trial(nearest / "");
     if (!std::ofstream(trial.path())) refuse_writing(path);
 }
 

@@ -39,6 +39,7 @@ private:
 
 /// Throws as writing would, but changes nothing.
 void require_writable(const std::string& path);
+/// It need not exist yet.
 void require_writable_folder(const std::string& path);
 
 void write_file(const std::string& path, std::span<const std::uint8_t> bytes);

@@ -63,6 +63,7 @@ std::vector<Option> TableInput::options(const std::vector<Option>& own) {
 }
 
 int TableInput::run(const std::function<void()>& analyse) const {
+    if (writes_files()) require_writable_folder(out_);
     try {
         analyse();
         return exit_done;

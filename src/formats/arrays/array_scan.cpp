@@ -1,6 +1,7 @@
 #include "formats/arrays/array_scan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 
 #include "formats/common/metadata.hpp"
 #include "formats/common/stated_scale.hpp"
+#include "formats/common/text.hpp"
 #include "formats/images/appearance.hpp"
 #include "formats/limits.hpp"
 
@@ -26,6 +28,28 @@ double spread(const std::vector<double>& values) {
     double squares = 0;
     for (const double value : values) squares += (value - mean) * (value - mean);
     return std::sqrt(squares / count);
+}
+
+/// Slices that were left blank say nothing about their axis.
+double spread_of_filled(std::vector<double> sums) {
+    std::erase(sums, 0.0);
+    return sums.empty() ? 0 : spread(sums);
+}
+
+/// The user's answer to `ask_for_depth`.
+std::optional<int> depth_axis_named(std::string_view path) {
+    const std::string name = lower_case(file_name_of(path));
+    for (const std::string_view word : split(name, " _-.")) {
+        if (is_any_of(word, {"depth1", "depth2", "depth3"})) return word.back() - '1';
+    }
+    return std::nullopt;
+}
+
+[[noreturn]] void ask_for_depth(const std::array<int, 3>& sizes) {
+    throw InputError(fmt::format(
+        "Which of this array's axes is the depth? They have {} values, and these leave it in "
+        "doubt. Add _depth1, _depth2 or _depth3 to the file's name to say which.",
+        fmt::join(sizes, ", ")));
 }
 
 /// Labels take a few values, in patches.
@@ -131,8 +155,6 @@ private:
         return samples_from(bytes, array_.type, sizes_[0], sizes_[1]);
     }
 
-    /// The mean brightness changes most along the depth, and a scan has no more B-scans than
-    /// A-scans.
     void survey() {
         const int count = std::min(planes_, surveyed_planes);
         const int step = static_cast<int>(plane_values() >> 15) | 1;
@@ -160,15 +182,29 @@ private:
         if (array_.type != SampleType::u8) curve_ = GreyCurve(std::move(some));
 
         std::array<double, 3> change{};
-        for (int axis = 0; axis < 3; ++axis)
-            change[axis] = spread(means[axis]) * means[axis].size();
-        deep_ = static_cast<int>(std::ranges::max_element(change) - change.begin());
+        for (int axis = 0; axis < 3; ++axis) {
+            change[axis] = spread_of_filled(means[axis]) * means[axis].size();
+        }
+        choose_axes(change, least_change);
+    }
+
+    /// The mean brightness changes most along the depth, and a scan has no more B-scans than
+    /// A-scans.
+    void choose_axes(const std::array<double, 3>& change, double least_change) {
+        constexpr double clearly = 1.25;
+        const std::optional<int> named = depth_axis_named(info_.source);
+        deep_ = named.value_or(std::ranges::max_element(change) - change.begin());
         across_ = deep_ == 0 ? 1 : 0;
         between_ = deep_ == 2 ? 1 : 2;
         if (sizes_[between_] > sizes_[across_]) std::swap(across_, between_);
         if (std::min(sizes_[deep_], sizes_[across_]) < least_side ||
-            !(change[deep_] > 1.25 * std::max({change[across_], change[between_], least_change}))) {
+            !(change[deep_] > clearly * least_change)) {
             throw NoScanError(no_bscans_refusal);
+        }
+        constexpr int most_channels = 4;
+        if (between_ == 0 && sizes_[0] <= most_channels) throw NoScanError(sample_type_refusal);
+        if (!named && change[deep_] <= clearly * std::max(change[across_], change[between_])) {
+            ask_for_depth(sizes_);
         }
     }
 

@@ -44,6 +44,9 @@ struct Variable {
     [[nodiscard]] auto dimensions() const {
         return std::ranges::count_if(array.axes, [](const ArrayAxis& one) { return one.size > 1; });
     }
+    [[nodiscard]] double values() const {
+        return static_cast<double>(array.byte_count()) / bytes_per_sample(array.type);
+    }
 };
 
 class Variables {
@@ -129,6 +132,10 @@ void catalog_matlab(const InputFile& file, Catalog& catalog) {
     if (std::ranges::any_of(variables, [](const Variable& one) { return one.dimensions() > 2; })) {
         std::erase_if(variables, [](const Variable& one) { return one.dimensions() == 2; });
     }
+    // Beside a volume lie its layers, which may pass for a few narrow B-scans.
+    double most_values = 0;
+    for (const Variable& one : variables) most_values = std::max(most_values, one.values());
+    std::erase_if(variables, [&](const Variable& one) { return 16 * one.values() < most_values; });
     const std::size_t before = catalog.scans.size();
     for (Variable& variable : variables) {
         const std::string series = variables.size() > 1 ? variable.name : "";
@@ -138,7 +145,7 @@ void catalog_matlab(const InputFile& file, Catalog& catalog) {
                             std::move(variable.array)),
                  {file.path}});
         } catch (const NoScanError&) {
-            if (variables.size() == 1) throw;  // Beside a volume lie its layers and masks.
+            if (variables.size() == 1) throw;  // Otherwise it may be a mask.
         }
     }
     if (catalog.scans.size() == before) {

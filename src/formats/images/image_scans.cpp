@@ -18,6 +18,9 @@
 namespace ezmap {
 namespace {
 
+/// Of the infrared image in a picture. Only proportions count: the scale is still to be entered.
+constexpr double nominal_side_mm = 8.8;
+
 /// B-scans that are images, wherever those lie.
 class ImageScan final : public SampledScan {
 public:
@@ -91,10 +94,11 @@ private:
         set_dimensions(info_, info_.bscans, bscan.width, bscan.height);
         const std::vector<BScanPath> lines = heyex_->scan_lines(pictures);
         if (lines.size() == (info_.bscans == 1 ? 1 : 3)) place_on_fundus(lines);
-        if (info_.fundus_size_mm || info_.pattern == Pattern::radial) return bscan;
+        info_.fundus_size_mm = {nominal_side_mm, nominal_side_mm};
+        if (!info_.paths.empty() || info_.pattern == Pattern::radial) return bscan;
         info_.warnings.emplace_back(
-            "The infrared image beside the B-scans was cut off. It shows no horizontal scan line, "
-            "so they cannot be placed on it.");
+            "The infrared image beside the B-scans shows no horizontal scan line, so they cannot "
+            "be placed on it.");
         return bscan;
     }
 
@@ -111,8 +115,6 @@ private:
         }
         // Which way a vertical line runs is not known.
         if (std::abs(along.y) > along.x) return;
-        // Only proportions count: the scale is still to be entered.
-        constexpr double nominal_side_mm = 8.8;
         const double pixel_mm = nominal_side_mm / heyex_->fundus_side();
         for (BScanPath& line : lines) {
             const Point centre = (line.start_mm + line.end_mm) * 0.5;
@@ -121,7 +123,6 @@ private:
         const std::optional<double> um_between = info_.um_between;
         set_layout(info_, even_raster(lines[lines.size() / 2], lines.back(), info_.bscans));
         info_.um_between = um_between;
-        if (!info_.paths.empty()) info_.fundus_size_mm = {nominal_side_mm, nominal_side_mm};
     }
 
     void read_scale(const TiffDescription& description) {

@@ -4,6 +4,7 @@
 
 #include "formats/common/text.hpp"
 #include "formats/limits.hpp"
+#include "formats/npy.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
 #include "session/workspace.hpp"
@@ -19,6 +20,18 @@ constexpr double most_manifest_bytes = 10e6;
 bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
 bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
 auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
+
+/// As against a grading of the scan, which has a few values for each A-scan.
+bool holds_volume(Bytes npy, const ScanInfo& scan) try {
+    constexpr int least_rows = 16;
+    const std::vector<std::int64_t> shape = read_npy_header(*memory_source(std::move(npy))).shape;
+    double values = 1;
+    for (const std::int64_t size : shape) values *= static_cast<double>(size);
+    return shape.size() > 2 && (std::ranges::min(shape) >= least_rows ||
+                                values > 1.0 * least_rows * scan.bscans * scan.width);
+} catch (const InputError&) {
+    return false;
+}
 
 /// One inside a folder is merely among its files.
 bool is_model(const FileRef& file) {
@@ -111,7 +124,15 @@ void Opening::reopen(std::vector<FileRef> files) {
 
 void Opening::route(std::vector<FileRef> files) {
     if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
-        import_grading(workspace_.selected, files);
+        const auto take = [this, files, id = workspace_.selected,
+                           info = workspace_.scan()->info](std::optional<Bytes> bytes) {
+            if (!bytes || holds_volume(std::move(*bytes), info)) {
+                open_scans({.files = files});
+            } else {
+                import_grading(id, files);
+            }
+        };
+        workspace_.read_whole(files.front(), limits::image_bytes, take);
     } else if (std::ranges::all_of(files, is_table)) {
         open_table(files);
     } else {

@@ -169,7 +169,10 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
 
 bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
     const StudyScan& scan = study.scan(visit);
-    if (visit == baseline || !scan.info.fundus_size_mm || !study.scan(baseline).info.fundus_size_mm)
+    const auto on_fundus = [](const ScanInfo& info) {
+        return info.fundus_size_mm && !info.paths.empty();
+    };
+    if (visit == baseline || !on_fundus(scan.info) || !on_fundus(study.scan(baseline).info))
         return false;
     const Uid uid = study.scan(baseline).uid;
     if (std::ranges::count(scan.vessel_fits, uid, &Alignment::baseline) > 0) return false;

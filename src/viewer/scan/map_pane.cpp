@@ -12,6 +12,17 @@ namespace {
 constexpr int steps_per_path = 48;
 constexpr float solid_opacity = 0.38F;
 
+/// From the fundus image's own mm. One that the scan has no known place on lies at its left.
+Affine fundus_in_map(const ScanInfo& info, const ScanGeometry& geometry) {
+    if (geometry.has_orientation()) return geometry.map_from_fundus();
+    const double width_mm = info.width * geometry.column_mm();
+    const double scale = width_mm / info.fundus_size_mm->x;
+    const Point middle = geometry.position_mm({.bscan = (info.bscans - 1) / 2.});
+    return {{scale, 0},
+            {0, scale},
+            middle - Point{1.05 * width_mm, scale * info.fundus_size_mm->y / 2}};
+}
+
 ui::Content content_of(const ScanInfo& info, const ScanGeometry& geometry) {
     const Point start = geometry.position_mm({});
     ui::Content content{.min = start, .max = start};
@@ -26,9 +37,9 @@ ui::Content content_of(const ScanInfo& info, const ScanGeometry& geometry) {
         }
     }
     // A line or a circle is too little to find one's way by.
-    if (!geometry.has_map() && info.fundus_size_mm) {
-        include({});
-        include(geometry.map_from_fundus()(*info.fundus_size_mm));
+    if (info.fundus_size_mm && (!geometry.has_map() || !geometry.has_orientation())) {
+        include(fundus_in_map(info, geometry)({}));
+        include(fundus_in_map(info, geometry)(*info.fundus_size_mm));
     }
     const Point margin = Point{1, 1} * (0.015 * length(content.max - content.min));
     return {.min = content.min - margin, .max = content.max + margin};
@@ -50,7 +61,7 @@ ui::Pane begin_map_pane(const Session& session, const ScanView& scan, const Scan
     const ui::Pane pane =
         ui::begin_pane(name, size, content_of(scan.info, geometry), view.pan_zoom, left_drag_pans);
     const Image& fundus = session.fundus(scan.id);
-    if (fundus.empty() || !scan.info.fundus_size_mm || !geometry.has_orientation()) return pane;
+    if (fundus.empty() || !scan.info.fundus_size_mm) return pane;
 
     if (const auto key = gl::key_of(scan.id); !view.fundus.holds(key)) {
         view.fundus.upload(key, gl::Texture::Format::grey, fundus.width, fundus.height,
@@ -58,7 +69,7 @@ ui::Pane begin_map_pane(const Session& session, const ScanView& scan, const Scan
     }
     const Point size_mm = *scan.info.fundus_size_mm;
     const auto corner = [&](double x, double y) {
-        return pane.on_screen(geometry.map_from_fundus()({x * size_mm.x, y * size_mm.y}));
+        return pane.on_screen(fundus_in_map(scan.info, geometry)({x * size_mm.x, y * size_mm.y}));
     };
     // Dimmed, so that the map's colours stand out.
     ImGui::GetWindowDrawList()->AddImageQuad(view.fundus.id(), corner(0, 0), corner(1, 0),

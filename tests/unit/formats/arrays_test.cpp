@@ -70,6 +70,30 @@ TEST_CASE("An array's axes and its vitreous side are found from its values") {
     } while (std::ranges::next_permutation(order).found);
 }
 
+TEST_CASE("Blank B-scans do not make their axis pass for the depth") {
+    Sample sample = simulated({.seed = 3, .bscans = 18, .width = 32, .height = 64});
+    for (int bscan = 0; bscan < 18; ++bscan) {
+        if (bscan < 6 || bscan > 11) std::ranges::fill(sample.bscans[bscan].pixels, 0);
+    }
+    CHECK(open_scan(nrrd(sample, usual, {1, 1, 1}))->read_bscan(9).image == sample.bscans[9]);
+}
+
+TEST_CASE("Where the depth is in doubt it is asked for, and the file's name answers") {
+    // As much brighter to the right as downwards.
+    Sample sample = phantom(5, 48, 40);
+    for (Image& bscan : sample.bscans) {
+        for (int y = 0; y < 40; ++y) {
+            for (int x = 0; x < 48; ++x) bscan.row(y)[x] = 2 * y + 5 * x / 3 + (x * y) % 7;
+        }
+    }
+    Files files = nrrd(sample, usual, {1, 1, 1});
+    CHECK(contains(refusal(files), "is the depth? They have 48, 40, 5 values"));
+    files[0].path = "eye_depth2.nrrd";
+    CHECK(open_scan(files)->read_bscan(1).image == sample.bscans[1]);
+    files[0].path = "eye_depth1.nrrd";
+    CHECK(open_scan(files)->info().height == 48);
+}
+
 TEST_CASE("An array's spacing of 1 is none, and one in µm needs no unit") {
     const ScanInfo unset = open_scan(nrrd(phantom(), usual, {1, 1, 1}))->info();
     CHECK((!unset.um_across && !unset.um_deep && !unset.um_between));
@@ -105,7 +129,7 @@ TEST_CASE("Arrays that are no OCT are refused as what they are, and only left ou
     Bytes mask = voxels(eye(), usual);
     for (std::size_t at = 0; at < mask.size(); ++at) mask[at] = at / 96 % 128 / 40;
     Bytes noise(mask.size());
-    for (std::uint32_t state = 1; std::uint8_t& value : noise) value = (state *= 747796405U) >> 24;
+    for (std::uint32_t state = 1; std::uint8_t & value : noise) value = (state *= 747796405U) >> 24;
     const Files files{{"f/mask.npy", npy_bytes({5, 128, 96}, mask)},
                       {"f/noise.npy", npy_bytes({5, 128, 96}, noise)},
                       {"f/series.npy", npy_bytes({5, 2, 64, 96}, noise)},
@@ -118,7 +142,8 @@ TEST_CASE("Arrays that are no OCT are refused as what they are, and only left ou
     CHECK(contains(refusal({{"a.mat", Packer(200).put_text(0, "MATLAB 7.3").bytes}}), "-v7"));
     const std::string header = "NDims = 3\nElementType = MET_UCHAR\nElementDataFile = oct.raw\n";
     CHECK(contains(refusal({{"a.mhd", bytes_from("DimSize = 32 24 7\n" + header)}}), "oct.raw"));
-    const Files huge{{"a.mhd", bytes_from("DimSize = 9000 9000 9000\n" + header)}, {"oct.raw", Bytes(9)}};
+    const Files huge{{"a.mhd", bytes_from("DimSize = 9000 9000 9000\n" + header)},
+                     {"oct.raw", Bytes(9)}};
     CHECK(contains(only_refusal(catalog_folder(huge)), "limit"));
 }
 

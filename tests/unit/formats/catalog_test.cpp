@@ -191,7 +191,8 @@ TEST_CASE("A file that is replaced after it was opened is not read") {
         std::ofstream(path, std::ios::binary) << as_text(vol_file(sample));
     };
     write(phantom());
-    std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
+    std::filesystem::last_write_time(
+        path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
     const Scan scan = only_scan(catalog_scans(list_files({path})));
     CHECK(likeness(scan, phantom()) > 0.99);
     write(phantom());

@@ -64,7 +64,8 @@ TEST_CASE("Positions win over a slice thickness that disagrees, with a warning")
 }
 
 TEST_CASE("A converter's made-up spacing is no scale") {
-    for (const auto& [pixel, between] : {std::pair{"0.0039\\0.01", "0.05"}, {"0.02\\0.02", "0.2"}}) {
+    for (const auto& [pixel, between] :
+         {std::pair{"0.0039\\0.01", "0.05"}, {"0.02\\0.02", "0.2"}}) {
         Dicom data = dicom_scan(phantom(31, 256), {.places = DicomPlaces::none});
         measures(data).set(0x00280030, "DS", pixel).set(0x00180050, "DS", between);
         const Scan scan = open_scan(file_of(data));
@@ -92,7 +93,10 @@ TEST_CASE("Names are read in the file's character set") {
     for (const auto& [set, stored, name] : std::vector<std::array<const char*, 3>>{
              {"ISO_IR 100", "M\xFCller^Jo", "Müller, Jo"},
              {"ISO_IR 192", "Müller^Jo", "Müller, Jo"},
-             {"ISO_IR 101", "\xA3\xF3""d\xBC^Jo", "Łódź, Jo"},
+             {"ISO_IR 101",
+              "\xA3\xF3"
+              "d\xBC^Jo",
+              "Łódź, Jo"},
              {"ISO_IR 144", "\xB8\xD2\xD0\xDD", "Иван"},
              {"GB18030", "\xCD\xF5^\xD0\xA1\xB6\xAB", "王, 小东"},
              {"\\ISO 2022 IR 149", "=\x1B$)C\xC8\xAB^\x1B$)C\xB1\xE6\xB5\xBF", "홍, 길동"},

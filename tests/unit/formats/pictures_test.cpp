@@ -47,8 +47,9 @@ public:
     void draw_green(Point from, Point to, std::uint8_t green) {
         for (int step = 0; step <= 2 * side; ++step) {
             const Point at = from + (to - from) * (step / (2.0 * side));
-            std::ranges::copy(std::array<std::uint8_t, 3>{0, green, 0},
-                              &rgb_[3 * (static_cast<int>(at.y) * width_ + static_cast<int>(at.x))]);
+            std::ranges::copy(
+                std::array<std::uint8_t, 3>{0, green, 0},
+                &rgb_[3 * (static_cast<int>(at.y) * width_ + static_cast<int>(at.x))]);
         }
     }
 
@@ -66,7 +67,8 @@ Files heyex_pictures(const std::vector<BScanPath>& lines, bool black_on_white = 
     for (int index = 0; index < 3; ++index) {
         Picture picture(side + 384, side + 50);
         picture.paste(resized(eye().fundus, side, side), 0, 0);
-        picture.paste(black_on_white ? inverted(eye().bscans[index]) : eye().bscans[index], side, 0);
+        picture.paste(black_on_white ? inverted(eye().bscans[index]) : eye().bscans[index], side,
+                      0);
         picture.paste(Image(2, 26, black_on_white ? 0 : 255), side + 6, side - 32);
         picture.paste(Image(150, 8, 255), 8, side + 20);
         for (const BScanPath& line : lines) picture.draw_green(line.start_mm, line.end_mm, 120);
@@ -81,8 +83,9 @@ Files heyex_pictures(const std::vector<BScanPath>& lines, bool black_on_white = 
 TEST_CASE("B-scans in black on white read as those in white on black") {
     Sample light = eye();
     for (Image& bscan : light.bscans) bscan = inverted(bscan);
-    for (const Files& files : {Files{{"b.tif", tiff_stack(light, TiffKind::imagej)}},
-                               Files{{"b.dcm", dicom_file(dicom_scan(light))}}, xml_export(light)}) {
+    for (const Files& files :
+         {Files{{"b.tif", tiff_stack(light, TiffKind::imagej)}},
+          Files{{"b.dcm", dicom_file(dicom_scan(light))}}, xml_export(light)}) {
         CHECK(open_scan(files)->read_bscan(1).image == eye().bscans[1]);
     }
 }
@@ -115,13 +118,14 @@ TEST_CASE("HEYEX's pictures are split, and placed on their infrared image by the
 }
 
 TEST_CASE("HEYEX's pictures of a radial scan get no area, and those without a line no place") {
-    const Scan radial = open_scan(heyex_pictures(
-        {{{24, 124}, {224, 124}}, {{74, 37}, {174, 211}}, {{174, 37}, {74, 211}}}));
+    const Scan radial = open_scan(
+        heyex_pictures({{{24, 124}, {224, 124}}, {{74, 37}, {174, 211}}, {{174, 37}, {74, 211}}}));
     CHECK(radial->info().pattern == Pattern::radial);
 
     const Scan unplaced = open_scan(heyex_pictures({}));
     CHECK(likeness(unplaced, eye()) > 0.999);
     CHECK((unplaced->info().paths.empty() && warns(unplaced, "cannot be placed")));
+    CHECK((unplaced->info().fundus_size_mm && unplaced->read_fundus().width == side));
 }
 
 TEST_CASE("A fundus image on the other side of the B-scan is not taken for retina") {

@@ -66,21 +66,24 @@ TEST_CASE("The real XML export gives the expert's EZ area") {
 }
 
 TEST_CASE("Three more real XML exports open whole") {
-    for (const auto& [name, bscans] : {std::pair{"atrophy-1", 49}, {"atrophy-2", 49}, {"healthy", 97}}) {
+    for (const auto& [name, bscans] :
+         {std::pair{"atrophy-1", 49}, {"atrophy-2", 49}, {"healthy", 97}}) {
         CAPTURE(name);
         const Scan scan = only_scan(
             catalog_scans(list_files({real_data(fmt::format("structure-function/{}/oct", name))})));
         const ScanInfo& info = scan->info();
         CHECK((info.bscans == bscans && info.warnings.empty() && info.fundus_size_mm));
         // Each is a square of 20 degrees.
-        CHECK(*info.um_between * (bscans - 1) == Approx(*info.um_across * info.width).epsilon(0.02));
+        CHECK(*info.um_between * (bscans - 1) ==
+              Approx(*info.um_across * info.width).epsilon(0.02));
         CHECK(scan->read_bscan(bscans - 1).image.height == 496);
     }
 }
 
 TEST_CASE("Real B-scans of four makers are taken as they are, and real fundus images refused") {
     int count = 0;
-    for (const InputFile& file : list_files({real_data("other-devices"), real_data("optovue-bscans")})) {
+    for (const InputFile& file :
+         list_files({real_data("other-devices"), real_data("optovue-bscans")})) {
         if (!has_scan_extension(file.path) || contains(file_name_of(file.path), "_g")) continue;
         CAPTURE(file.path);
         const Image stored = to_grey(ImageFile(file).decode());
