@@ -107,7 +107,7 @@ endblock()
 
 codec_library(charls "${EZMAP_SOURCES}/charls/include"
   ../src/charls_jpegls_decoder.cpp ../src/jpeg_stream_reader.cpp ../src/jpegls.cpp
-  ../src/jpegls_error.cpp)
+  ../src/jpegls_error.cpp ../src/validate_spiff_header.cpp)
 target_compile_definitions(codec_charls PUBLIC CHARLS_STATIC)
 
 # Only its headers, which define the format: its reader opens files by name, which a page cannot.

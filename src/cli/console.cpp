@@ -34,7 +34,7 @@ std::string escaped(std::string_view text, std::string_view allowed) {
 
 }  // namespace
 
-std::string one_line(std::string_view text) { return escaped(text, ""); }
+std::string escaped_line(std::string_view text) { return escaped(text, ""); }
 
 void print(std::string_view text) {
     if (std::fputs(escaped(text, "\n\t").c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
@@ -42,7 +42,7 @@ void print(std::string_view text) {
     }
 }
 
-void print_note(std::string_view text) { std::cerr << "ezmap: " + one_line(text) + '\n'; }
+void print_note(std::string_view text) { std::cerr << "ezmap: " + escaped_line(text) + '\n'; }
 
 void print_failure(const std::string& source, const std::string& error, bool as_json) {
     if (as_json) {

@@ -8,7 +8,7 @@
 namespace ezmap {
 
 /// A name as UTF-8 that cannot break the line or column that it is printed in.
-std::string one_line(std::string_view text);
+std::string escaped_line(std::string_view text);
 
 /// To standard output, at once. Throws if that fails, as on a full disk.
 void print(std::string_view text);

@@ -8,7 +8,7 @@ namespace ezmap {
 namespace {
 
 std::string line(std::string_view label, std::string_view text) {
-    return fmt::format("  {:<24} {}\n", label, one_line(text));
+    return fmt::format("  {:<24} {}\n", label, escaped_line(text));
 }
 
 std::string heading(const ScanInfo& info) {

@@ -26,8 +26,8 @@ namespace fs = std::filesystem;
 std::string line_of(const Study& study, const AuditEntry& entry) {
     const StudyScan* scan = study.find(entry.scan);
     return fmt::format("{}\t{}\t{}\t{}\t{}\n", time_text(entry.by.time_s),
-                       one_line(entry.by.reader), scan ? scan_file_stem(study, *scan) : "",
-                       one_line(entry.grading), one_line(change_text(entry)));
+                       escaped_line(entry.by.reader), scan ? scan_file_stem(study, *scan) : "",
+                       escaped_line(entry.grading), escaped_line(change_text(entry)));
 }
 
 class StudyCommand final : public Command {
@@ -133,9 +133,9 @@ private:
         const Study& study = content_.study;
         rows_.push_back(row_without_result(study, scan.id, saved_.with_identities(), why));
         if (history_) return;
-        print(json_
-                  ? json_line(rows_.back())
-                  : fmt::format("{}\n  ! {}\n", one_line(scan_title(study, scan)), one_line(why)));
+        print(json_ ? json_line(rows_.back())
+                    : fmt::format("{}\n  ! {}\n", escaped_line(scan_title(study, scan)),
+                                  escaped_line(why)));
     }
 
     void give(const StudyScan& scan, const NamedGrading& named) {
@@ -146,8 +146,8 @@ private:
         if (history_) return;
         print(json_ ? json_line(rows_.back())
                     : fmt::format(
-                          "{}: {}{}\n{}", one_line(study.patient(scan.patient).name()),
-                          one_line(named.record.name),
+                          "{}: {}{}\n{}", escaped_line(study.patient(scan.patient).name()),
+                          escaped_line(named.record.name),
                           named.id == scan.of_record ? "" : " (not of record)",
                           result_text(scan.info, named.origin, study.numbers(scan.id, named.id))));
     }

@@ -123,8 +123,8 @@ void print_left_out(const Catalog& catalog) {
 }
 
 std::string display_name(const ScanInfo& info) {
-    return one_line(info.series.empty() ? info.source
-                                        : fmt::format("{} [{}]", info.source, info.series));
+    return escaped_line(info.series.empty() ? info.source
+                                            : fmt::format("{} [{}]", info.source, info.series));
 }
 
 std::vector<Option> ScanOptions::options(bool takes_manifest) {

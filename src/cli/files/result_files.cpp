@@ -44,7 +44,7 @@ std::string result_name(const std::string& source) {
     fs::path named = path.has_filename() ? path : path.parent_path();
     if (equal_ignoring_case(named.extension().native(), ".gz")) named.replace_extension();
     std::string name =
-        one_line((fs::is_directory(named, ignored) ? named.filename() : named.stem()).native());
+        escaped_line((fs::is_directory(named, ignored) ? named.filename() : named.stem()).native());
     std::ranges::replace(name, '\\', '_');
     return shortened_name(name);
 }
