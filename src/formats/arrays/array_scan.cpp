@@ -201,8 +201,6 @@ private:
             !(change[deep_] > clearly * least_change)) {
             throw NoScanError(no_bscans_refusal);
         }
-        constexpr int most_channels = 4;
-        if (between_ == 0 && sizes_[0] <= most_channels) throw NoScanError(sample_type_refusal);
         if (!named && change[deep_] <= clearly * std::max(change[across_], change[between_])) {
             ask_for_depth(sizes_);
         }

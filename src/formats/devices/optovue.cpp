@@ -22,9 +22,14 @@ public:
     explicit SideFile(const InputFile& file) {
         const std::string text =
             lower_ascii(as_text(read_all(*file.bytes, limits::side_file_bytes)));
-        for (const Section& section : sections_of(text)) {
+        const std::vector<Section> sections = sections_of(text);
+        const bool steps_have_details = std::ranges::any_of(sections, [](const Section& each) {
+            return each.contains(detail_mark) && each.contains("xyscanusage");
+        });
+        for (const Section& section : sections) {
             const auto usage = section.find("xyscanusage");
             if (usage == section.end()) {
+                if (steps_have_details && section.contains(detail_mark)) continue;
                 for (const auto& [key, value] : section) {
                     // Of sizes that differ and belong to no step, none is known to be the volume's.
                     std::string& kept = general_.emplace(key, value).first->second;
@@ -68,6 +73,7 @@ public:
 
 private:
     using Section = std::map<std::string, std::string>;
+    static constexpr const char* detail_mark = "[detail]";
 
     /// "[Step 2]" and "[Step 2 Detail]" are one section, wherever they stand.
     static std::vector<Section> sections_of(std::string_view text) {
@@ -88,6 +94,7 @@ private:
                     sections.emplace_back();
                 }
                 current = step;
+                if (in_detail) sections[current].emplace(detail_mark, "");
             } else if (!in_detail && sections[current].contains(key)) {
                 current = sections.size();
                 sections.emplace_back();

@@ -104,6 +104,24 @@ std::optional<BScanPath> line_through(const std::vector<Point>& points, int side
     return BScanPath{centre + along * (first - 0.5), centre + along * (last + 0.5)};
 }
 
+/// Through what is at least this colourful in one of the images, and in none of the others.
+std::optional<BScanPath> own_line(const Image& own, const std::vector<Image>& chromas, int least) {
+    constexpr int highlight = 60;
+    std::vector<Point> points;
+    for (int at = 0; at < std::ssize(own.pixels); ++at) {
+        const auto lacks_it = [&](const Image& other) {
+            return &other == &own || own.pixels[at] - other.pixels[at] >= highlight;
+        };
+        if (own.pixels[at] < std::max(least, highlight) ||
+            !std::ranges::all_of(chromas, lacks_it)) {
+            continue;
+        }
+        const int y = at / own.width;
+        points.push_back({at % own.width + 0.5, y + 0.5});
+    }
+    return line_through(points, own.width);
+}
+
 }  // namespace
 
 std::optional<HeyexPicture> HeyexPicture::recognise(const Samples& picture) {
@@ -158,8 +176,12 @@ void HeyexPicture::trim(std::span<const Samples> pictures) {
     while (top < bottom && is_padding(top)) ++top;
     while (top < bottom && is_padding(bottom - 1)) --bottom;
     if (bottom - top < least_panel_side || bottom - top > 0.7 * side_) return;
-    top_ = top;
-    bottom_ = bottom;
+    // At the device's own height, the black rows may be vitreous that other B-scans fill.
+    constexpr int device_rows = 496;
+    const int spare =
+        bottom - top > 0.8 * device_rows ? std::max(device_rows - bottom + top, 0) : 0;
+    top_ = std::max(top - spare, 0);
+    bottom_ = std::min(bottom + spare, side_);
 }
 
 Samples HeyexPicture::bscan(const Samples& picture) const {
@@ -188,25 +210,17 @@ Image HeyexPicture::fundus(const Samples& picture) const {
 }
 
 std::vector<BScanPath> HeyexPicture::scan_lines(std::span<const Samples> pictures) const {
-    constexpr int highlight = 60;
     std::vector<Image> chromas;
     for (const Samples& picture : pictures) {
         chromas.push_back(cropped(picture.chroma, picture.width, {0, 0, side_, side_}));
     }
     std::vector<BScanPath> lines;
     for (const Image& own : chromas) {
-        // The raster's frame and its other lines are in every picture, and darker.
-        const int least = std::max(highlight, std::ranges::max(own.pixels) * 3 / 4);
-        std::vector<Point> points;
-        for (int at = 0; at < side_ * side_; ++at) {
-            const auto lacks_it = [&](const Image& other) {
-                return &other == &own || own.pixels[at] - other.pixels[at] >= highlight;
-            };
-            if (own.pixels[at] < least || !std::ranges::all_of(chromas, lacks_it)) continue;
-            const int y = at / side_;
-            points.push_back({at % side_ + 0.5, y + 0.5});
-        }
-        const std::optional<BScanPath> line = line_through(points, side_);
+        // The raster's frame and its other lines are in every picture, and darker. JPEG dims a thin
+        // line, but not its arrowhead.
+        const int brightest = std::ranges::max(own.pixels);
+        std::optional<BScanPath> line = own_line(own, chromas, brightest * 3 / 4);
+        if (!line) line = own_line(own, chromas, brightest / 3);
         if (!line) return {};
         lines.push_back(*line);
     }

@@ -71,7 +71,7 @@ TEST_CASE("An array's axes and its vitreous side are found from its values") {
 }
 
 TEST_CASE("Blank B-scans do not make their axis pass for the depth") {
-    Sample sample = simulated({.seed = 3, .bscans = 18, .width = 32, .height = 64});
+    Sample sample = simulated({.seed = 3, .bscans = 18, .width = 96, .height = 128});
     for (int bscan = 0; bscan < 18; ++bscan) {
         if (bscan < 6 || bscan > 11) std::ranges::fill(sample.bscans[bscan].pixels, 0);
     }

@@ -140,7 +140,7 @@ TEST_CASE("A folder of images sorts as people number, says what it left out, and
     CHECK(scan_flags(scan->info()) == std::vector{Flag::scale_unknown});
 
     const ScanInfo scaled = with_entered_values(
-        scan->info(), with_preset({}, scale_presets().front(), phantom(12, 512).info));
+        scan->info(), with_preset({}, scale_presets().front(), {.bscans = 12, .width = 512}));
     CHECK(ScanGeometry(scaled).has_area());
     CHECK(std::ranges::count(scan_flags(scaled), Flag::scale_preset) == 1);
 

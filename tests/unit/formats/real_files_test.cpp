@@ -14,6 +14,7 @@
 #include "formats/heidelberg/conventions.hpp"
 #include "formats/heidelberg/e2e_database.hpp"
 #include "formats/heidelberg/e2e_pixels.hpp"
+#include "formats/images/appearance.hpp"
 #include "formats/images/image_file.hpp"
 #include "opening.hpp"
 #include "support/real_data.hpp"
@@ -95,6 +96,20 @@ TEST_CASE("Real B-scans of four makers are taken as they are, and real fundus im
     for (const char* name : {"rp-late/infrared.png", "structure-function/healthy/oct/16344930.tif",
                              "structure-function/atrophy-1/maia/MAIA_exam_63_357.png"}) {
         CHECK(contains(only_refusal(catalog_scans(list_files({real_data(name)}))), "fundus"));
+    }
+}
+
+TEST_CASE("Diseased B-scans with white wedges are neither split nor inverted, unless they were") {
+    const std::vector<InputFile> files = list_files({real_data("clinic-bscans")});
+    REQUIRE(files.size() > 400);
+    for (std::size_t at = 0; at < files.size(); at += 1) {
+        if (!has_scan_extension(files[at].path)) continue;
+        CAPTURE(files[at].path);
+        const Image stored = to_grey(ImageFile(files[at]).decode());
+        CHECK((only_scan(catalog_scans({files[at]}))->read_bscan(0).image == stored));
+        Image light = stored;
+        for (std::uint8_t& grey : light.pixels) grey = 255 - grey;
+        CHECK((white_on_black(light) == stored));
     }
 }
 
