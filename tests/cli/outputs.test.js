@@ -55,6 +55,22 @@ test("a run without one result leaves an existing table as it is", () => {
   assert.equal(readFileSync(csv, "utf8"), table);
 });
 
+test("no output replaces a scan, even one that cannot be read", () => {
+  const study = join(scratch, "source.ezmap");
+  ezmap("analyze", scan, ...stored, "--study", study);
+  const damaged = join(scratch, "damaged.vol");
+  const start = readFileSync(scan).subarray(0, 3000);
+  writeFileSync(damaged, start);
+  for (const words of [
+    ["analyze", scan, "--csv"],
+    ["study", study, "--csv"],
+    ["simulate", "--out"],
+  ]) {
+    assert.equal(run(...words, damaged).status, 2, words[0]);
+  }
+  assert.deepEqual(readFileSync(damaged), start);
+});
+
 test("an output that cannot be written is found before any work", () => {
   const study = join(scratch, "ready.ezmap");
   ezmap("analyze", scan, ...stored, "--study", study);
@@ -127,10 +143,11 @@ test("odd names give valid text, files, and one line each", () => {
   assert.equal(done.status, 0, String(done.stderr));
   const strict = new TextDecoder("utf8", { fatal: true });
   const rows = jsonLines(strict.decode(done.stdout));
-  assert.deepEqual(
-    rows.map(({ source }) => source.slice(place.length + 1, -4)),
-    ["a\nezmap: forged\u202egnp", "Müller", "é".repeat(125)],
-  );
+  assert.deepEqual(rows.map(({ source }) => source.slice(place.length + 1, -4)).sort(), [
+    "Müller",
+    "a\nezmap: forged\u202egnp",
+    "é".repeat(125),
+  ]);
   assert.match(strict.decode(readFileSync(csv)), /Müller\.vol/);
   for (const { out_name } of rows) assert.ok(existsSync(join(out, `${out_name}.report.html`)));
   assert.doesNotMatch(run(...words).stdout, /^ezmap: forged|\u202e/m);

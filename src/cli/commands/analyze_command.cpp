@@ -156,8 +156,7 @@ private:
         study_.require_other_than(csv_path_);
         std::error_code error;
         if (!fs::is_regular_file(csv_path_, error)) return;
-        const Catalog held = find_scans({csv_path_});
-        if (scans_.is_input(csv_path_) || !held.scans.empty() || !held.studies.empty()) {
+        if (scans_.is_input(csv_path_) || has_scan_format(csv_path_)) {
             throw UsageError("--csv would overwrite " + csv_path_ +
                              ", which is an input, a scan or a study.");
         }

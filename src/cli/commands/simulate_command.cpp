@@ -38,18 +38,17 @@ void require_no_real_scan(const std::string& path) {
     if (!held.studies.empty()) {
         throw UsageError(path + " is a study file, and is left as it is. Choose another name.");
     }
-    for (const CatalogEntry& entry : held.scans) {
-        if (!entry.reader->info().simulated) {
-            throw UsageError(path +
-                             " holds a real scan, and is left as it is. Choose another name.");
-        }
+    const auto is_real = [](const CatalogEntry& entry) { return !entry.reader->info().simulated; };
+    if (held.scans.empty() ? has_scan_format(path) : std::ranges::any_of(held.scans, is_real)) {
+        throw UsageError(path + " holds a real scan, and is left as it is. Choose another name.");
     }
 }
 
 void write_vol(const SimulatedEye& eye, const std::string& path) {
     const ScanInfo& info = eye.info();
     OutputFile file(path);
-    VolWriter writer(info, eye.fundus(), [&](auto bytes) { file.write(bytes); }, eye.fovea());
+    VolWriter writer(
+        info, eye.fundus(), [&](auto bytes) { file.write(bytes); }, eye.fovea());
     ProgressBar bar(info.bscans);
     std::vector<BScan> batch;
     for (int first = 0; first < info.bscans; first += static_cast<int>(batch.size())) {

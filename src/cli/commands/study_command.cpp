@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
+#include "cli/files/inputs.hpp"
 #include "cli/files/result_files.hpp"
 #include "cli/files/study_files.hpp"
 #include "cli/scan_text.hpp"
@@ -96,6 +97,9 @@ private:
         // No stem holds a full stop, so a numbered name is no other's.
         out_.emplace(out_folder_, '.');
         if (csv_path_.empty()) return;
+        if (has_scan_format(csv_path_))
+            throw UsageError("--csv would overwrite " + csv_path_ +
+                             ", which is a scan or a study.");
         require_writable(csv_path_);
         saved_.require_other_than(csv_path_);
     }

@@ -93,9 +93,9 @@ void require_writable(const std::string& path) {
 }
 
 void require_writable_folder(const std::string& path) {
-    std::error_code ignored;
+    std::error_code error;
     fs::path nearest = fs::absolute(path);
-    while (nearest.has_relative_path() && !fs::exists(nearest, ignored)) {
+    while (nearest.has_relative_path() && !fs::exists(nearest, error) && !error) {
         nearest = nearest.parent_path();
     }
     const Draft trial(nearest / "");

@@ -11,6 +11,7 @@
 #include "formats/common/metadata.hpp"
 #include "formats/common/text.hpp"
 #include "formats/disk_files.hpp"
+#include "formats/file_kind.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -101,6 +102,13 @@ Catalog find_scans(const std::vector<std::string>& paths, const CatalogOptions& 
         }
     }
     return catalog;
+}
+
+bool has_scan_format(const std::string& path) try {
+    const FileKind kind = kind_of({path, file_source(path)});
+    return kind != FileKind::unknown && kind != FileKind::empty && kind != FileKind::clutter;
+} catch (const InputError&) {
+    return false;
 }
 
 std::vector<FoundScan> found_in(const Catalog& catalog) {

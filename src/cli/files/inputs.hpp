@@ -11,6 +11,10 @@ namespace ezmap {
 /// The scans in the files and folders that the user named. It throws for no path.
 Catalog find_scans(const std::vector<std::string>& paths, const CatalogOptions& options = {});
 
+/// Whether the file is a scan, an image or a study, even one that is refused. No output may replace
+/// it.
+bool has_scan_format(const std::string& path);
+
 std::vector<FoundScan> found_in(const Catalog& catalog);
 
 /// Says on standard error which files were no part of any scan.

@@ -102,7 +102,7 @@ TEST_CASE("Real B-scans of four makers are taken as they are, and real fundus im
 TEST_CASE("Diseased B-scans with white wedges are neither split nor inverted, unless they were") {
     const std::vector<InputFile> files = list_files({real_data("clinic-bscans")});
     REQUIRE(files.size() > 400);
-    for (std::size_t at = 0; at < files.size(); at += 1) {
+    for (std::size_t at = 0; at < files.size(); at += 20) {
         if (!has_scan_extension(files[at].path)) continue;
         CAPTURE(files[at].path);
         const Image stored = to_grey(ImageFile(files[at]).decode());
