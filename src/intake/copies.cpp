@@ -43,20 +43,19 @@ void put_scaled_copies_first(std::span<CatalogEntry> scans) {
     }
 }
 
-std::optional<EnteredValues> with_scale_of_copy(EnteredValues entered, const ScanInfo& scan,
-                                                const ScanInfo& copy) {
-    if (known_spacings(copy) <= known_spacings(scan)) return std::nullopt;
+bool take_scale_of_copy(Study& study, ScanId id, const ScanInfo& copy) try {
+    const ScanInfo& scan = study.scan(id).info;
+    if (known_spacings(copy) <= known_spacings(scan)) return false;
+    EnteredValues entered = study.scan(id).entered;
     if (!scan.um_across) entered.um_across = copy.um_across;
     // A depth alone was only estimated from the pictures.
     if (!scan.um_deep || (!scan.um_across && !entered.um_deep)) entered.um_deep = copy.um_deep;
     if (!scan.um_between) entered.um_between = copy.um_between;
     entered.from_preset = entered.from_preset || copy.scale_origin == ScaleOrigin::preset;
-    try {
-        with_entered_values(scan, {entered.um_across, entered.um_deep, entered.um_between});
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-    return entered;
+    study.set_entered_values(id, entered);
+    return true;
+} catch (const InputError&) {
+    return false;  // As if a person had typed it, the study may refuse it.
 }
 
 }  // namespace ezmap

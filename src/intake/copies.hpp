@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "formats/catalog.hpp"
-#include "scan/entered_values.hpp"
+#include "study/study.hpp"
 
 // One scan in two formats counts once, and must not lose the scale that only one of them stores.
 namespace ezmap {
@@ -13,8 +12,7 @@ namespace ezmap {
 /// their places.
 void put_scaled_copies_first(std::span<CatalogEntry> scans);
 
-/// `entered`, with the scale of a copy. Empty unless that knows more of it than `scan` does.
-std::optional<EnteredValues> with_scale_of_copy(EnteredValues entered, const ScanInfo& scan,
-                                                const ScanInfo& copy);
+/// Enters what a copy knows of a scan's scale and the scan does not. Returns whether it did.
+bool take_scale_of_copy(Study& study, ScanId id, const ScanInfo& copy);
 
 }  // namespace ezmap

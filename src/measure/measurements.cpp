@@ -1,5 +1,6 @@
 #include "measure/measurements.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <stdexcept>
@@ -131,12 +132,16 @@ void measure_areas(Measurements& result, const Grading& grading, const Runs& run
 void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeometry& geometry,
                     const EdgesReached& edges, bool circle) {
     using M = Measurements;
+    // A fovea that is found right beside missing B-scans may well lie among them.
+    const bool fovea_unseen =
+        result.fovea && std::ranges::count(edges.beside_gap, std::lround(result.fovea->bscan)) > 0;
     const auto set = [&](M::Value value, M::Value low, M::Value high, auto width_in) {
         const std::optional<Width> width = width_in(result.map);
         if (!width) return;
         result.*value = 1000 * width->mm;
         const bool cut = (width->cut_by_edge && edges.any()) ||
-                         (width->across_bscans && width->ends_unseen && edges.gap);
+                         (width->across_bscans && width->ends_unseen && edges.gap) ||
+                         (fovea_unseen && value != &M::ez_max_width_um);
         if (cut) result.lower_bounds.push_back(value);
         if (result.has(Flag::device_lines)) return;
         const auto mm_in = [&](const EzMap& map) {

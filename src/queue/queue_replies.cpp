@@ -106,10 +106,7 @@ void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) 
     }
 
     scans_done_ += was_analysed;
-    const std::optional<EnteredValues> scaled =
-        error.empty() ? with_scale_of_copy(study_.scan(kept).entered, study_.scan(kept).info, info)
-                      : std::nullopt;
-    if (scaled) study_.set_entered_values(kept, *scaled);
+    const bool scaled = error.empty() && take_scale_of_copy(study_, kept, info);
     events_.push_back(
         {.kind = QueueEvent::Kind::duplicate,
          .scan = kept,

@@ -211,6 +211,7 @@ TEST_CASE("EZ that meets missing B-scans, or may lie wholly in them, is a lower 
     CHECK(text("ez_area_mm2", without(22, 28)) == "≥ 2.80 mm²");
     CHECK(text("ez_vertical_um", without(35, 61)).starts_with("≥"));
     CHECK_FALSE(text("ez_horizontal_um", without(35, 61)).starts_with("≥"));
+    CHECK(text("ez_horizontal_um", without(31, 61)).starts_with("≥"));
     CHECK_FALSE(without(27, 61).ez_area_high_mm2);
     for (const Measurements& whole : {without(42, 61), without(22, 25)}) {
         CHECK(text("ez_area_mm2", whole) == "4.00 mm²");
