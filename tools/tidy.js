@@ -42,11 +42,25 @@ function inputsBySource(folder) {
   return new Map(lists.map((paths) => [paths[0], paths]));
 }
 
-const inputs = new Map(
-  ["native", "asan", "wasm"]
-    .filter((preset) => existsSync(`build/${preset}`))
-    .flatMap((preset) => [...inputsBySource(`build/${preset}`)]),
-);
+/**
+ * Writes a preset's commands without the precompiled headers, which only the compiler can read. The
+ * linter then also finds an include that they made up for. Returns the folder.
+ * @param {string} preset
+ */
+function plainCommands(preset) {
+  const folder = `build/${preset}/tidy`;
+  const commands = readFileSync(`build/${preset}/compile_commands.json`, "utf8");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    `${folder}/compile_commands.json`,
+    commands.replace(/-Xclang -include(-pch)? -Xclang .*?cmake_pch\.hxx\S*/g, ""),
+  );
+  return folder;
+}
+
+const presets = ["native", "asan", "wasm"].filter((preset) => existsSync(`build/${preset}`));
+const commandFolders = new Map(presets.map((preset) => [preset, plainCommands(preset)]));
+const inputs = new Map(presets.flatMap((preset) => [...inputsBySource(`build/${preset}`)]));
 const rules = [".clang-tidy", "tools/environment-extra.yml"];
 
 /** @param {string} source */
@@ -62,7 +76,11 @@ async function check(source) {
   const stamp = join(passedFolder, hash.digest("hex"));
   if (known && existsSync(stamp)) return;
 
-  const flags = [...commonFlags, "-p", `build/${preset}`, ...(preset === "wasm" ? wasmFlags : [])];
+  const flags = [
+    ...commonFlags,
+    `-p=${commandFolders.get(preset)}`,
+    ...(preset === "wasm" ? wasmFlags : []),
+  ];
   try {
     await promisify(execFile)(process.env.CLANG_TIDY ?? "clang-tidy", [...flags, source]);
     if (known) writeFileSync(stamp, "");

@@ -14,14 +14,17 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-24.04
+    # On Debian the libraries come with their security patches, as in every other test run.
+    container: debian:12
     steps:
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates curl dpkg-dev git
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:
           path: ~/.cache/ezmap
           key: tools-${{ hashFiles('tools/environment*.yml', 'tools/sources.txt') }}
-      - run: ./run build
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/site

@@ -52,6 +52,7 @@ test("WebGPU agrees with WebAssembly, and losing it midway loses no result", asy
   assert.equal(await backend(app), "WebGPU");
   assert.equal(await app.text("#privacy"), "Stays on this device");
   const [expected, found] = [await linesOf(plain), await linesOf(app)];
+  assert.deepEqual(found.map(Number.isFinite), expected.map(Number.isFinite), "the same gaps");
   const errors = expected.map((row, at) => Math.abs(row - found[at])).filter(Number.isFinite);
   assert.ok(errors.length > 4 * 384 * 3);
   const meanPx = errors.reduce((a, b) => a + b) / errors.length;

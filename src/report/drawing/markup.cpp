@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 
 namespace ezmap {
 namespace {
@@ -61,9 +62,11 @@ std::size_t width_in_letters(std::string_view text) {
 }
 
 std::string data_url(std::string_view media_type, std::span<const std::uint8_t> bytes) {
-    namespace base64 = boost::beast::detail::base64;
-    std::string encoded(base64::encoded_size(bytes.size()), '\0');
-    base64::encode(encoded.data(), bytes.data(), bytes.size());
+    namespace iterators = boost::archive::iterators;
+    using Base64 =
+        iterators::base64_from_binary<iterators::transform_width<const std::uint8_t*, 6, 8>>;
+    std::string encoded(Base64(bytes.data()), Base64(bytes.data() + bytes.size()));
+    encoded.resize((bytes.size() + 2) / 3 * 4, '=');
     return fmt::format("data:{};base64,{}", media_type, encoded);
 }
 
