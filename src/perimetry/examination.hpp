@@ -43,8 +43,8 @@ struct Examination {
     std::optional<Date> date;
     std::vector<TestPoint> points;
 
-    std::optional<Point> fixation_deg;   ///< Its mean over the examination.
-    std::vector<Point> fixation_cloud;   ///< Samples at even steps through the trace.
+    std::optional<Point> fixation_deg;  ///< Its mean over the examination.
+    std::vector<Point> fixation_cloud;  ///< Samples at even steps through the trace.
     std::optional<double> fixation_losses_percent;
 
     /// Without a picture, a degree stands in for its pixel.

@@ -29,7 +29,8 @@ std::optional<double> grey_at(const Image& image, Point pixel) {
     const int y = static_cast<int>(from_centres.y);
     const auto along = [&](int row) {
         const std::uint8_t* greys = image.row(std::min(row, image.height - 1));
-        return greys[x] + (from_centres.x - x) * (greys[std::min(x + 1, image.width - 1)] - greys[x]);
+        return greys[x] +
+               (from_centres.x - x) * (greys[std::min(x + 1, image.width - 1)] - greys[x]);
     };
     return along(y) + (from_centres.y - y) * (along(y + 1) - along(y));
 }
@@ -52,14 +53,14 @@ std::string obstacle_to(const Overlay& overlay, const ScanInfo& info) {
             return fmt::format("The examination is of another eye: it is {}, and the scan is {}.",
                                name_of(eye), name_of(info.eye));
         }
-        if (!geometry.has_area())
-            return "Microperimetry needs a volume scan whose scale is known.";
+        if (!geometry.has_area()) return "Microperimetry needs a volume scan whose scale is known.";
         if (examination->device == Examination::Device::simulated && !info.simulated)
             return "A simulated examination goes only with a simulated eye.";
     }
     if (!overlay.picture.empty() && !info.fundus_size_mm) return no_infrared;
     if (!geometry.has_orientation())
-        return "The scan does not say which way it lies on the fundus, so nothing can be laid on it.";
+        return "The scan does not say which way it lies on the fundus, so nothing can be laid on "
+               "it.";
     return "";
 }
 
@@ -74,10 +75,10 @@ PictureAligner aligner_for(const Overlay& overlay, const ScanInfo& info, const I
 
 Registration accepted(const PictureFit& fit) {
     if (fit.matches()) return {Registration::Basis::vessels, fit.pixel_from_mm, fit.match};
-    const std::string shortfall =
-        fit.match < PictureFit::least_match
-            ? fmt::format("match {:.2f}, where {:.2f} is needed", fit.match, PictureFit::least_match)
-            : "they share too little retina";
+    const std::string shortfall = fit.match < PictureFit::least_match
+                                      ? fmt::format("match {:.2f}, where {:.2f} is needed",
+                                                    fit.match, PictureFit::least_match)
+                                      : "they share too little retina";
     throw InputError(fmt::format(
         "The picture's vessels do not match the scan's ({}). It is of another eye, or one of the "
         "two images is too poor.",
@@ -98,7 +99,8 @@ Registration register_by_landmarks(const Overlay& overlay, const ScanInfo& info,
     constexpr double least_span_mm = 2;
     double span_mm = 0;
     for (const Landmark& a : landmarks) {
-        for (const Landmark& b : landmarks) span_mm = std::max(span_mm, length(a.from_mm - b.from_mm));
+        for (const Landmark& b : landmarks)
+            span_mm = std::max(span_mm, length(a.from_mm - b.from_mm));
     }
     const std::optional<Warp> warp = fit_warp(landmarks, click_doubt_mm);
     if (landmarks.size() < fewest_landmarks || span_mm < least_span_mm || !warp) {

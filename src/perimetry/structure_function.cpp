@@ -113,7 +113,8 @@ std::optional<double> mean_over(std::span<const std::size_t> footprint, const Va
     return sum / known;
 }
 
-std::optional<Point> found_fovea_mm(const ScanGeometry& geometry, const Measurements& measurements) {
+std::optional<Point> found_fovea_mm(const ScanGeometry& geometry,
+                                    const Measurements& measurements) {
     if (!measurements.fovea || measurements.has(Flag::fovea_not_found)) return std::nullopt;
     return geometry.position_mm(*measurements.fovea);
 }

@@ -53,7 +53,8 @@ public:
             for (int x = -9; x <= 9; x += 2) {
                 if (x * x + y * y > 82) continue;
                 const auto layers = eye_.retina().column(retina_from_grid_({1. * x, 1. * y}));
-                const double db = -5 + 20 * std::sqrt(std::clamp(layers.outer_segments / 28, 0., 1.)) +
+                const double db = -5 +
+                                  20 * std::sqrt(std::clamp(layers.outer_segments / 28, 0., 1.)) +
                                   14 * std::min(1., layers.onl / 50) + random_.around(2);
                 table += fmt::format("{}\t{}.00\t{}.00\t{}\n", ++id, x, y,
                                      std::clamp(std::lround(db), -1L, 36L));
@@ -84,7 +85,8 @@ private:
 std::vector<InputFile> simulated_examination(const EyeRecipe& recipe) {
     const int number = (recipe.date.year * 100 + recipe.date.month) * 100 + recipe.date.day;
     const std::string header = fmt::format(
-        "MAIA s/n:\nSIMULATED\nPatient ID:\n{0}\nExpert Exam, ID:\n{1}\nEye:\n{2}\nExam date :\n{3}\n"
+        "MAIA s/n:\nSIMULATED\nPatient ID:\n{0}\nExpert Exam, ID:\n{1}\nEye:\n{2}\nExam date "
+        ":\n{3}\n"
         "Pix2deg ratio:\n{4:.4f}\nPRL_i pos (deg) :\n{5:.2f}\n{6:.2f}\nPRL_f pos (deg) "
         ":\n{5:.2f}\n{6:.2f}\n\n",
         recipe.seed, number, recipe.eye == Eye::left ? 'L' : 'R', iso_text(recipe.date),

@@ -113,7 +113,8 @@ public:
     /// One that the scan has already only gets its picture back, and stays where it lies.
     Uid attach(ScanId id, const Overlay& overlay, const Registration& registration);
     /// With no registration, it is taken off the scan.
-    void place_attachment(ScanId id, Uid attachment, const std::optional<Registration>& registration);
+    void place_attachment(ScanId id, Uid attachment,
+                          const std::optional<Registration>& registration);
 
     // The analysis plan.
 

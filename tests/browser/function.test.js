@@ -15,7 +15,9 @@ test("microperimetry lies on the map as the command lays it, and can be correcte
   const shown = async (key) =>
     Number(await app.page.getAttribute(`[data-key="${key}"]`, "data-value"));
   assert.ok(Math.abs((await shown("match")) - summary.match) < 0.01);
-  assert.ok(Math.abs((await shown("sensitivity_inside_ez_db")) - summary.sensitivity_inside_ez_db) < 0.5);
+  assert.ok(
+    Math.abs((await shown("sensitivity_inside_ez_db")) - summary.sensitivity_inside_ez_db) < 0.5,
+  );
 
   await app.click("En face map", 0.52, 0.52);
   assert.match(await app.text("body"), /Point \d+: \d+ dB · EZ 100 %/);

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { dataPath, ezmap, filesIn, jsonLines, needs, run, scratch, simulate } from "./support/command.js";
+import {
+  dataPath,
+  ezmap,
+  filesIn,
+  jsonLines,
+  needs,
+  run,
+  scratch,
+  simulate,
+} from "./support/command.js";
 
 const real = (eye, part) => dataPath(`structure-function/${eye}/${part}`);
 const maia = join(scratch, "maia");
@@ -57,7 +66,13 @@ test("all six crossed pairs of real eyes are refused", needs("structure-function
   const eyes = ["atrophy-1", "atrophy-2", "healthy"];
   for (const eye of eyes) {
     for (const other of eyes.filter((each) => each !== eye)) {
-      const refused = run("function", real(eye, "oct"), "--perimetry", real(other, "maia"), "--json");
+      const refused = run(
+        "function",
+        real(eye, "oct"),
+        "--perimetry",
+        real(other, "maia"),
+        "--json",
+      );
       assert.equal(refused.status, 1);
       assert.match(jsonLines(refused.stdout)[0].error, /match 0\.0\d.*another eye/);
     }

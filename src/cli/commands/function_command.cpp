@@ -106,7 +106,8 @@ private:
                                  return with_entered_values(info, options.entered);
                              })});
         }
-        if (catalog.scans.empty()) throw FileError(catalog.failures.at(0).source, catalog.failures[0].text.c_str());
+        if (catalog.scans.empty())
+            throw FileError(catalog.failures.at(0).source, catalog.failures[0].text.c_str());
         const auto is_no_volume = [](const ScanToGrade& scan) {
             return !scan.info.macular || !ScanGeometry(scan.info).has_area();
         };
@@ -126,8 +127,9 @@ private:
         };
         if (!std::ranges::all_of(found, is_other_eye)) std::erase_if(found, is_other_eye);
         if (found.size() > 1) {
-            throw InputError(fmt::format("It holds {} examinations. Name the table of one, such as {}.",
-                                         found.size(), found.front().source));
+            throw InputError(
+                fmt::format("It holds {} examinations. Name the table of one, such as {}.",
+                            found.size(), found.front().source));
         }
         return std::move(found.front());
     }
@@ -189,8 +191,9 @@ private:
         const StructureFunction laid = naming(perimetry_path_, [&] {
             return lay_on_scan(examination, placed.registration, info, grading, measurements);
         });
-        const FunctionReport report{examination,  placed.registration, info, grading.origin,
-                                    measurements, laid,                placed.overlay.notes};
+        const FunctionReport report{examination,         placed.registration, info,
+                                    grading.origin,      measurements,        laid,
+                                    placed.overlay.notes};
         const std::vector<Record> points = point_records(laid);
         const Findings findings = function_findings(report);
         if (!csv_path_.empty()) write_csv(csv_path_, csv_text(points));
@@ -202,7 +205,8 @@ private:
                        function_html(report, ground, write_chequerboard(placed, info, infrared)));
             write_file(path(".function.map.svg"), plot_svg(function_map(report, ground)));
             for (const Plot& plot : findings.plots) {
-                if (plot.message.empty()) write_file(path("." + plot.file_stem + ".svg"), plot_svg(plot));
+                if (plot.message.empty())
+                    write_file(path("." + plot.file_stem + ".svg"), plot_svg(plot));
             }
         }
         if (!json_) {
@@ -220,7 +224,8 @@ private:
         std::vector<InputFile> files;
         if (!perimetry_path_.empty()) files = examination_files(perimetry_path_);
         if (!image_path_.empty()) {
-            std::erase_if(files, [](const InputFile& file) { return has_scan_extension(file.path); });
+            std::erase_if(files,
+                          [](const InputFile& file) { return has_scan_extension(file.path); });
             files.push_back({image_path_, file_source(image_path_)});
         }
         prepare_outputs(files);
@@ -233,18 +238,20 @@ private:
                 return std::optional(Placed{std::move(overlay), registration});
             });
         };
-        const auto examined = place(perimetry_path_, [&] { return sole_examination(files, info.eye); });
+        const auto examined =
+            place(perimetry_path_, [&] { return sole_examination(files, info.eye); });
         const auto picture = place(picture_path_, [&] {
             return read_fundus_picture({picture_path_, file_source(picture_path_)});
         });
-        if (std::error_code error; examined && fs::equivalent(examined->overlay.source, csv_path_, error))
+        if (std::error_code error;
+            examined && fs::equivalent(examined->overlay.source, csv_path_, error))
             throw UsageError("--csv would overwrite the examination.");
 
         const Grading grading = grade(scan, method);
         const Measurements measurements = measure(info, grading);
-        const Image ground =
-            picture ? laid_on_infrared(picture->overlay.picture, picture->registration, info, infrared)
-                    : infrared;
+        const Image ground = picture ? laid_on_infrared(picture->overlay.picture,
+                                                        picture->registration, info, infrared)
+                                     : infrared;
         if (picture && !out_folder_.empty()) {
             std::ignore = write_chequerboard(*picture, info, infrared);
             write_file(out_path(info, picture->overlay, ".map.png"),
@@ -253,8 +260,10 @@ private:
         if (examined) {
             report_examination(*examined, info, grading, measurements, infrared, ground);
         } else {
-            print(json_ ? json_line({{"summary", true}, {"match", number_value(picture->registration.match)}})
-                        : "The picture is placed " + registration_text(picture->registration) + ".\n");
+            print(json_ ? json_line({{"summary", true},
+                                     {"match", number_value(picture->registration.match)}})
+                        : "The picture is placed " + registration_text(picture->registration) +
+                              ".\n");
         }
     }
 

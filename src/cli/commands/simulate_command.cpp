@@ -39,11 +39,9 @@ void require_no_real_scan(const std::string& path) {
     if (!held.studies.empty()) {
         throw UsageError(path + " is a study file, and is left as it is. Choose another name.");
     }
-    for (const CatalogEntry& entry : held.scans) {
-        if (!entry.reader->info().simulated) {
-            throw UsageError(path +
-                             " holds a real scan, and is left as it is. Choose another name.");
-        }
+    const auto is_real = [](const CatalogEntry& entry) { return !entry.reader->info().simulated; };
+    if (held.scans.empty() ? has_scan_format(path) : std::ranges::any_of(held.scans, is_real)) {
+        throw UsageError(path + " holds a real scan, and is left as it is. Choose another name.");
     }
 }
 
@@ -107,8 +105,8 @@ public:
             {"--rotate", "DEGREES", "Turns it clockwise", &recipe_.rotation_degrees},
             {"--signal", "X", "From 1, a good scan, to 0", &recipe_.signal},
             {"--blinks", "N", "B-scans that show only noise", &recipe_.blinks},
-            {"--perimetry", "DIR", "Also write simulated microperimetry there, as a MAIA exports it",
-             &perimetry_folder_},
+            {"--perimetry", "DIR",
+             "Also write simulated microperimetry there, as a MAIA exports it", &perimetry_folder_},
             {"--json", "", "Print the truth as one JSON object a line", &json_},
         };
     }

@@ -39,6 +39,7 @@ private:
 
 /// Throws as writing would, but changes nothing.
 void require_writable(const std::string& path);
+/// It need not exist yet.
 void require_writable_folder(const std::string& path);
 /// Creates it if need be, and throws unless it can be written.
 void prepare_folder(const std::string& path);

@@ -79,8 +79,9 @@ bool StudyOutput::save(StudyWithImages& content) const {
     if (!wanted() || content.study.scans().empty()) return true;
     for (const auto& [id, reader] : content.readers) keep_vessels(content.study, id, *reader);
     OutputFile file(path_);
-    StudyWriter writer(content.study, with_identities_,
-                       [&](const Bytes& piece) { file.write(piece); }, with_images_);
+    StudyWriter writer(
+        content.study, with_identities_, [&](const Bytes& piece) { file.write(piece); },
+        with_images_);
     std::size_t without_images = 0;
     bool whole = true;
     for (const ScanId id : writer.scans()) {

@@ -38,7 +38,8 @@ std::optional<Point> best_shift(const SampledVessels& fixed, const Patch& patch,
     const int dx = static_cast<int>(best - sums.begin()) % side - reach;
     const int dy = static_cast<int>(best - sums.begin()) / side - reach;
     if (std::max(std::abs(dx), std::abs(dy)) == reach || *best <= 0) return std::nullopt;
-    return Point{dx + top_of(best[-1], *best, best[1]), dy + top_of(best[-side], *best, best[side])};
+    return Point{dx + top_of(best[-1], *best, best[1]),
+                 dy + top_of(best[-side], *best, best[side])};
 }
 
 }  // namespace
@@ -47,7 +48,9 @@ std::vector<Landmark> match_patches(const VesselImage& fixed, const VesselImage&
                                     const Warp& moving_from_fixed, PatchLayout layout) {
     const SampledVessels still = sampled(fixed, fixed, Affine{});
     const SampledVessels moved = sampled(moving, fixed, moving_from_fixed, layout.reach);
-    const auto first = [&](int pixels) { return std::max(0, pixels - layout.side) % layout.spacing / 2; };
+    const auto first = [&](int pixels) {
+        return std::max(0, pixels - layout.side) % layout.spacing / 2;
+    };
     std::vector<Landmark> matches;
     for (int y = first(fixed.height); y + layout.side <= fixed.height; y += layout.spacing) {
         for (int x = first(fixed.width); x + layout.side <= fixed.width; x += layout.spacing) {

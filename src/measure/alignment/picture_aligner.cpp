@@ -32,11 +32,11 @@ double longer_side(Point size) { return std::max(size.x, size.y); }
 std::vector<double> widths_to_try(const Image& picture, std::optional<double> known_mm) {
     // A camera's field is its picture's shorter side.
     const double aspect = std::max(1., 1. * picture.width / std::max(1, picture.height));
-    const double first =
-        known_mm ? *known_mm / std::pow(width_step, steps_around_known_width) : narrowest_mm * aspect;
-    const int steps = known_mm ? 2 * steps_around_known_width
-                               : static_cast<int>(std::log(widest_mm / narrowest_mm) /
-                                                  std::log(width_step));
+    const double first = known_mm ? *known_mm / std::pow(width_step, steps_around_known_width)
+                                  : narrowest_mm * aspect;
+    const int steps =
+        known_mm ? 2 * steps_around_known_width
+                 : static_cast<int>(std::log(widest_mm / narrowest_mm) / std::log(width_step));
     std::vector<double> widths_mm(steps + 1);
     for (int step = 0; step <= steps; ++step) widths_mm[step] = first * std::pow(width_step, step);
     return widths_mm;
@@ -103,8 +103,8 @@ void PictureAligner::search(double width_mm, double degrees) {
     std::array<Guess, 2> best;  // With dark vessels, and with bright ones.
     for (int dy = -reach; dy <= reach; ++dy) {
         for (int dx = -reach + (dy + reach) % 2; dx <= reach; dx += 2) {
-            const double overlap = shared_length(grid.width, size.x, dx) *
-                                   shared_length(grid.height, size.y, dy);
+            const double overlap =
+                shared_length(grid.width, size.x, dx) * shared_length(grid.height, size.y, dy);
             if (3 * overlap < std::min<double>(grid.values.size(), size.x * size.y)) continue;
             // Chance sums grow with the root of the overlap.
             const double score =
@@ -141,8 +141,8 @@ void PictureAligner::keep_best_guesses() {
 void PictureAligner::improve(Guess& guess, std::size_t level) {
     Warp& warp = guess.pixel_from_mm;
     const VesselImage& fixed = infrared_at(level);
-    const std::vector<Landmark> matches = match_patches(
-        fixed, picture_at(level, warp.magnification()), warp, layouts[level]);
+    const std::vector<Landmark> matches =
+        match_patches(fixed, picture_at(level, warp.magnification()), warp, layouts[level]);
     warp = refit_to_matches(warp, matches, fixed.pixel_mm / 2);
     guess.score = count_agreeing(warp, matches, fixed.pixel_mm);
 }
@@ -150,8 +150,8 @@ void PictureAligner::improve(Guess& guess, std::size_t level) {
 PictureFit PictureAligner::judge(const Warp& warp) {
     if (is_hopeless() || !(warp.magnification() > 0)) return {warp};
     const VesselImage& fixed = infrared_at(levels - 1);
-    const std::vector<Landmark> matches = match_patches(
-        fixed, picture_at(levels - 1, warp.magnification()), warp, layouts.back());
+    const std::vector<Landmark> matches =
+        match_patches(fixed, picture_at(levels - 1, warp.magnification()), warp, layouts.back());
     const int agreeing = count_agreeing(warp, matches, 1.5 * fixed.pixel_mm);
     return {warp, agreeing / std::max(1., 1. * matches.size()), agreeing};
 }

@@ -23,8 +23,8 @@ struct SampledVessels {
 
 /// `image` at the pixels of `grid`, and at `margin` more on every side.
 template <typename Map>
-SampledVessels sampled(const VesselImage& image, const VesselImage& grid, const Map& image_from_grid,
-                       int margin = 0) {
+SampledVessels sampled(const VesselImage& image, const VesselImage& grid,
+                       const Map& image_from_grid, int margin = 0) {
     constexpr float steps_per_unit = 40;
     SampledVessels result{grid.width + 2 * margin, grid.height + 2 * margin, margin};
     result.values.reserve(static_cast<std::size_t>(result.width) * result.height);

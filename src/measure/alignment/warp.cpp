@@ -10,7 +10,8 @@ namespace {
 
 /// What two instruments usually differ by in mm, beyond a similarity, for 1, x, y and each of the
 /// bend's terms. Each of the last nine moves a place 5 mm out by about 0.1 mm.
-constexpr std::array usual_terms{1., 0.02, 0.02, 0.004, 0.004, 0.004, 0.0008, 0.0008, 0.0008, 0.0008};
+constexpr std::array usual_terms{1.,    0.02,   0.02,   0.004,  0.004,
+                                 0.004, 0.0008, 0.0008, 0.0008, 0.0008};
 
 std::optional<Warp> fit_similarity(std::span<const Landmark> landmarks) {
     double weight = 0;
@@ -28,8 +29,8 @@ std::optional<Warp> fit_similarity(std::span<const Landmark> landmarks) {
     double spread = 0;
     for (const Landmark& each : landmarks) {
         const Point arm = each.from_mm - from;
-        factor = factor + Point{dot(arm, each.to - to), dot({-arm.y, arm.x}, each.to - to)} *
-                              each.weight;
+        factor = factor +
+                 Point{dot(arm, each.to - to), dot({-arm.y, arm.x}, each.to - to)} * each.weight;
         spread += each.weight * dot(arm, arm);
     }
     if (!(spread > 1e-6 && length(factor) > 1e-9)) return std::nullopt;

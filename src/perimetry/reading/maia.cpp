@@ -148,12 +148,12 @@ std::vector<std::string> maia_numbers(const Sheet& sheet) {
 Examination read_maia_thresholds(const Sheet& sheet, std::vector<std::string>& notes) {
     using Device = Examination::Device;
     const bool simulated = equal_ignoring_case(value_of(sheet, "maiasn"), "simulated");
-    Examination examination{.device = simulated ? Device::simulated : Device::maia,
-                            .eye = eye_from(value_of(sheet, "eye")),
-                            .date = date_of(sheet, notes),
-                            .fixation_losses_percent =
-                                small_number(value_of(sheet, "fixationlosses")),
-                            .has_picture = true};
+    Examination examination{
+        .device = simulated ? Device::simulated : Device::maia,
+        .eye = eye_from(value_of(sheet, "eye")),
+        .date = date_of(sheet, notes),
+        .fixation_losses_percent = small_number(value_of(sheet, "fixationlosses")),
+        .has_picture = true};
     read_points(examination, sheet);
     check_mean(examination, sheet, notes);
     const std::optional<Point> origin_deg = locus_of(sheet, "prlipos");
@@ -161,7 +161,8 @@ Examination read_maia_thresholds(const Sheet& sheet, std::vector<std::string>& n
         throw InputError("Its header has no PRL_i, from which its points are measured.");
     examination.pixels_per_degree = pixels_per_degree_of(sheet);
     examination.origin_pixel = *origin_deg * *examination.pixels_per_degree;
-    if (const auto mean = locus_of(sheet, "prlfpos")) examination.fixation_deg = *mean - *origin_deg;
+    if (const auto mean = locus_of(sheet, "prlfpos"))
+        examination.fixation_deg = *mean - *origin_deg;
     return examination;
 }
 
@@ -177,7 +178,8 @@ void add_maia_fixation(Examination& examination, const Sheet& sheet) {
     Point mean;
     for (int row = first; row < sheet.row_count(); ++row) {
         const Point deg =
-            degrees_in(sheet.text(row, x), sheet.text(row, y), sheet.rows()[row].number) - origin_deg;
+            degrees_in(sheet.text(row, x), sheet.text(row, y), sheet.rows()[row].number) -
+            origin_deg;
         mean = mean + deg * (1. / samples);
         if ((row - first) % stride == 0)
             cloud.push_back({std::round(deg.x * 100) / 100, std::round(deg.y * 100) / 100});
@@ -188,7 +190,8 @@ void add_maia_fixation(Examination& examination, const Sheet& sheet) {
 
 void fit_maia_picture(Examination& examination, int width, int height) {
     double& pixels_per_degree = *examination.pixels_per_degree;
-    const bool is_of_exported_size = std::abs(exported_pixels / pixels_per_degree - field_deg) < 0.5;
+    const bool is_of_exported_size =
+        std::abs(exported_pixels / pixels_per_degree - field_deg) < 0.5;
     if (!is_of_exported_size || (width == exported_pixels && height == exported_pixels)) return;
     if (width != height) {
         throw InputError(fmt::format(

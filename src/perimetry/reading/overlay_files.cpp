@@ -86,8 +86,8 @@ private:
             naming(file.path, [&] { sort_in(file, may_be_archive); });
         } catch (const InputError&) {
             // Whatever else lies in a folder need not be readable.
-            const bool is_wanted = file.role == Role::named ||
-                                   lower_case(file.path).ends_with("threshold.txt");
+            const bool is_wanted =
+                file.role == Role::named || lower_case(file.path).ends_with("threshold.txt");
             if (file.role != Role::beside && is_wanted) throw;
         }
     }

@@ -22,7 +22,8 @@ bool names_axis(const std::string& name, std::string_view axis) {
     const std::string key = name_key(name);
     return !contains(key, "fix") &&
            (has_word(name, {axis}) ||
-            (key.starts_with(axis) && is_any_of(key.substr(1), {"deg", "degrees", "pos", "coord"})));
+            (key.starts_with(axis) &&
+             is_any_of(key.substr(1), {"deg", "degrees", "pos", "coord"})));
 }
 bool names_x(const std::string& name) { return names_axis(name, "x"); }
 bool names_y(const std::string& name) { return names_axis(name, "y"); }
@@ -59,9 +60,10 @@ const Column* sole_column(const Table& table, Test test) {
 std::vector<std::string_view> texts_of(const Table& table, const Column* column) {
     std::vector<std::string_view> texts(table.rows.size());
     if (!column) return texts;
-    std::ranges::transform(
-        cells_of({&table, column}, true), texts.begin(),
-        [&](const Sheet::Cell* cell) { return cell ? table.sheet.text(*cell) : std::string_view(); });
+    std::ranges::transform(cells_of({&table, column}, true), texts.begin(),
+                           [&](const Sheet::Cell* cell) {
+                               return cell ? table.sheet.text(*cell) : std::string_view();
+                           });
     return texts;
 }
 
@@ -102,7 +104,8 @@ void read_eye_and_date(Examination& examination, const Table& table) {
 std::vector<int> ids_of(const Table& table) {
     const auto named = std::ranges::find_if(table.columns, names_id, &Column::name);
     std::vector<int> ids;
-    for (const std::string_view text : texts_of(table, named == table.columns.end() ? nullptr : &*named)) {
+    for (const std::string_view text :
+         texts_of(table, named == table.columns.end() ? nullptr : &*named)) {
         const double id = small_number(text).value_or(-1);
         if (id >= 0 && id < 1e6 && id == std::floor(id)) ids.push_back(static_cast<int>(id));
     }
@@ -114,7 +117,8 @@ std::vector<int> ids_of(const Table& table) {
 
 void require_degrees(const Column& column) {
     const std::string key = name_key(column.name);
-    if (key.ends_with("mm") || key.ends_with("um") || contains_any(key, {"px", "pixel", "micron"})) {
+    if (key.ends_with("mm") || key.ends_with("um") ||
+        contains_any(key, {"px", "pixel", "micron"})) {
         throw InputError(
             fmt::format("Its column {} is not in degrees. Give x and y in degrees of visual angle.",
                         in_quotes(column.label)));

@@ -75,7 +75,8 @@ TextTable means_table(const StructureFunction& laid) {
         table.rows.push_back({name, optional_text(mean.db, 1), std::to_string(mean.points),
                               std::to_string(mean.seen)});
     };
-    for (const Zone zone : all_zones) add(names.at(static_cast<std::size_t>(zone)), laid.mean(zone));
+    for (const Zone zone : all_zones)
+        add(names.at(static_cast<std::size_t>(zone)), laid.mean(zone));
     add("All points", laid.mean(std::nullopt));
     return table;
 }
@@ -85,14 +86,18 @@ std::vector<std::string> notes_on(const FunctionReport& report) {
         cautions_on(&report.examination, report.registration, report.info);
     notes.insert(notes.end(), report.notes.begin(), report.notes.end());
     const auto& points = report.laid.points;
-    const auto off_scan = std::ranges::count_if(points, [](const auto& each) { return !each.on_scan; });
-    const auto unmeasured = std::ranges::count_if(points, [](const auto& each) { return !each.zone; });
-    if (off_scan > 0) notes.push_back(fmt::format("Outside the scan: {}.", counted(off_scan, "point")));
+    const auto off_scan =
+        std::ranges::count_if(points, [](const auto& each) { return !each.on_scan; });
+    const auto unmeasured =
+        std::ranges::count_if(points, [](const auto& each) { return !each.zone; });
+    if (off_scan > 0)
+        notes.push_back(fmt::format("Outside the scan: {}.", counted(off_scan, "point")));
     if (unmeasured > off_scan)
-        notes.push_back(fmt::format("On ungradable parts: {}.", counted(unmeasured - off_scan, "point")));
-    for (const Flag flag :
-         {Flag::simulated, Flag::device_lines, Flag::scale_implausible, Flag::scale_preset,
-          Flag::much_excluded, Flag::fovea_not_found, Flag::fovea_uncertain, Flag::untrained_device}) {
+        notes.push_back(
+            fmt::format("On ungradable parts: {}.", counted(unmeasured - off_scan, "point")));
+    for (const Flag flag : {Flag::simulated, Flag::device_lines, Flag::scale_implausible,
+                            Flag::scale_preset, Flag::much_excluded, Flag::fovea_not_found,
+                            Flag::fovea_uncertain, Flag::untrained_device}) {
         if (report.measurements.has(flag)) notes.emplace_back(sentence_of(flag));
     }
     return notes;
@@ -109,8 +114,9 @@ std::string threshold_text(const TestPoint& point) {
 }
 
 std::string point_text(const PointOnScan& point) {
-    std::string text = fmt::format("Point {}: {}", point.test.id,
-                                   point.test.seen() ? threshold_text(point.test) + " dB" : "not seen");
+    std::string text =
+        fmt::format("Point {}: {}", point.test.id,
+                    point.test.seen() ? threshold_text(point.test) + " dB" : "not seen");
     if (!point.on_scan) return text + " · outside the scan";
     if (!point.ez_share) return text + " · ungradable";
     text += fmt::format(" · EZ {:.0f} %", 100 * *point.ez_share);

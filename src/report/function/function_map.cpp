@@ -50,9 +50,8 @@ Plot framed(Plot plot, const ScanInfo& info, const Affine& map_from_plot,
 }
 
 Affine map_from_plot_of(const ScanInfo& info) {
-    return {{1, 0},
-            {0, -1},
-            ScanGeometry(info).position_mm({(info.bscans - 1) / 2., info.width / 2.})};
+    return {
+        {1, 0}, {0, -1}, ScanGeometry(info).position_mm({(info.bscans - 1) / 2., info.width / 2.})};
 }
 
 void add_points(Plot& plot, const StructureFunction& laid, const Affine& plot_from_map) {
@@ -77,7 +76,9 @@ void add_points(Plot& plot, const StructureFunction& laid, const Affine& plot_fr
     }
     if (!crosses.points.empty()) plot.series.push_back(std::move(crosses));
     for (const double db : {0., 12., 24., 36.}) {
-        plot.series.push_back({Kind::key, map_ink(colour_of(TestPoint{.threshold_db = db})), {},
+        plot.series.push_back({Kind::key,
+                               map_ink(colour_of(TestPoint{.threshold_db = db})),
+                               {},
                                decimal_text(db, 0) + " dB"});
     }
 }
@@ -88,13 +89,13 @@ TextTable points_table(const StructureFunction& laid) {
                      "Outer segments (µm)", "Outer nuclear (µm)", "Retina (µm)"}};
     table.rows.reserve(laid.points.size());
     for (const PointOnScan& point : laid.points) {
-        table.rows.push_back(
-            {std::to_string(point.test.id), decimal_text(point.test.deg.x, 2),
-             decimal_text(point.test.deg.y, 2), threshold_text(point.test),
-             optional_text(point.ez_share, 2), optional_text(point.ez_edge_distance_um, 0),
-             optional_text(point.os_thickness_um, 1),
-             optional_text(point.outer_nuclear_thickness_um, 0),
-             optional_text(point.retinal_thickness_um, 0)});
+        table.rows.push_back({std::to_string(point.test.id), decimal_text(point.test.deg.x, 2),
+                              decimal_text(point.test.deg.y, 2), threshold_text(point.test),
+                              optional_text(point.ez_share, 2),
+                              optional_text(point.ez_edge_distance_um, 0),
+                              optional_text(point.os_thickness_um, 1),
+                              optional_text(point.outer_nuclear_thickness_um, 0),
+                              optional_text(point.retinal_thickness_um, 0)});
     }
     return table;
 }
@@ -132,8 +133,9 @@ std::string function_html(const FunctionReport& report, const Image& ground,
     findings.tables.push_back(points_table(report.laid));
     findings.plots.insert(findings.plots.begin(), function_map(report, ground));
     if (const auto map_from_pixel = map_from_fundus_pixel(report.info, chequerboard)) {
-        const std::array corners{map_from_pixel->origin,
-                                 (*map_from_pixel)({1. * chequerboard.width, 1. * chequerboard.height})};
+        const std::array corners{
+            map_from_pixel->origin,
+            (*map_from_pixel)({1. * chequerboard.width, 1. * chequerboard.height})};
         findings.plots.insert(
             findings.plots.begin() + 1,
             framed({.file_stem = "match",

@@ -61,7 +61,8 @@ Record summary_record(const FunctionReport& report) {
         {"points", count_value(all.points)},
         {"points_seen", count_value(all.seen)}};
     for (const Zone zone : all_zones)
-        record.push_back({"points_" + std::string(name_of(zone)), count_value(laid.mean(zone).points)});
+        record.push_back(
+            {"points_" + std::string(name_of(zone)), count_value(laid.mean(zone).points)});
     for (const FunctionMeasure& measure : function_measures())
         record.push_back({std::string(measure.key), number_value(laid.mean(measure.zone).db)});
 
@@ -70,8 +71,9 @@ Record summary_record(const FunctionReport& report) {
     for (const Flag flag : measurements.flags) flags.emplace_back(name_of(flag));
     std::vector<std::string> warnings = cautions_on(&examination, registration, info);
     warnings.insert(warnings.end(), notes.begin(), notes.end());
-    record.insert(record.end(),
-                  {{"method", text_value(origin.method)}, {"flags", flags}, {"warnings", warnings}});
+    record.insert(
+        record.end(),
+        {{"method", text_value(origin.method)}, {"flags", flags}, {"warnings", warnings}});
     return record;
 }
 

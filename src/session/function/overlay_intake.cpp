@@ -52,7 +52,8 @@ void OverlayIntake::read(const std::vector<FileRef>& files, Reader reader) {
     const auto read_so_far = std::make_shared<std::vector<InputFile>>();
     const auto left = std::make_shared<std::size_t>(files.size());
     for (const FileRef& file : files) {
-        const auto take = [this, read_so_far, left, reader, path = file.path](std::optional<Bytes> bytes) {
+        const auto take = [this, read_so_far, left, reader,
+                           path = file.path](std::optional<Bytes> bytes) {
             if (bytes) {
                 read_so_far->push_back({path, memory_source(std::move(*bytes))});
             } else {
@@ -69,7 +70,8 @@ void OverlayIntake::read(const std::vector<FileRef>& files, Reader reader) {
                 workspace_.notify_error(error.what(), read_so_far->front().path);
             }
             if (!jobs_.empty() && workspace_.study.scans().empty() && !workspace_.queue.analysing())
-                workspace_.notify("Now open the scan that it belongs to.", jobs_.back().overlay.source);
+                workspace_.notify("Now open the scan that it belongs to.",
+                                  jobs_.back().overlay.source);
         };
         workspace_.read_whole(file, limits::image_bytes, take);
     }
@@ -80,10 +82,9 @@ void OverlayIntake::open_examinations(const std::vector<FileRef>& files) {
 }
 
 void OverlayIntake::pick_examinations() {
-    workspace_.host.pick_files(".txt,.csv,.tsv,.xlsx,.zip,.png,.jpg,.jpeg,.tif,.tiff,.bmp",
-                               [this](const auto& files) {
-                                   workspace_.attempt([&] { open_examinations(files); });
-                               });
+    workspace_.host.pick_files(
+        ".txt,.csv,.tsv,.xlsx,.zip,.png,.jpg,.jpeg,.tif,.tiff,.bmp",
+        [this](const auto& files) { workspace_.attempt([&] { open_examinations(files); }); });
 }
 
 void OverlayIntake::pick_picture() {
@@ -99,8 +100,9 @@ void OverlayIntake::simulate() {
     std::ranges::stable_partition(visits, [&](ScanId id) { return id != selected.id; });
     for (const ScanId id : visits) {
         if (const EyeRecipe* recipe = recipe_of(workspace_, id)) {
-            jobs_.push_back(
-                {.make = [recipe] { return read_examinations(simulated_examination(*recipe)).front(); }});
+            jobs_.push_back({.make = [recipe] {
+                return read_examinations(simulated_examination(*recipe)).front();
+            }});
         }
     }
 }
@@ -122,7 +124,8 @@ bool OverlayIntake::choose_visits(Job& job, std::optional<Arrival>& arrival) {
         std::erase_if(visits, [&](ScanId id) {
             const StudyScan& scan = study.scan(id);
             return scan.patient != selected.patient ||
-                   (job.overlay.examination->eye == Eye::unknown && scan.info.eye != selected.info.eye);
+                   (job.overlay.examination->eye == Eye::unknown &&
+                    scan.info.eye != selected.info.eye);
         });
     }
     if (visits.empty()) throw InputError(obstacle_to(job.overlay, selected.info));
@@ -142,7 +145,8 @@ bool OverlayIntake::try_visit(Job& job, Budget& budget, std::optional<Arrival>& 
             if (!workspace_.queue.files_of(id))
                 throw InputError("Open its scan's own files first: the study has no images of it.");
             if (!workspace_.queue.has_fundus(id)) return false;
-            job.aligner = aligner_for(job.overlay, study.scan(id).info, workspace_.queue.fundus(id));
+            job.aligner =
+                aligner_for(job.overlay, study.scan(id).info, workspace_.queue.fundus(id));
         }
         while (!registration) {
             if (const auto fit = job.aligner->step()) {
@@ -165,10 +169,12 @@ bool OverlayIntake::try_visit(Job& job, Budget& budget, std::optional<Arrival>& 
 
 void OverlayIntake::refuse(Job& job) {
     const ScanId likeliest = job.visits->front();
-    const bool can_place = workspace_.study.find(likeliest) && workspace_.queue.files_of(likeliest) &&
+    const bool can_place = workspace_.study.find(likeliest) &&
+                           workspace_.queue.files_of(likeliest) &&
                            !workspace_.queue.fundus(likeliest).empty();
     workspace_.notify_error(
-        job.refusal + (can_place ? " If it is this eye, place it by landmarks under Function." : ""),
+        job.refusal +
+            (can_place ? " If it is this eye, place it by landmarks under Function." : ""),
         job.overlay.source);
     if (can_place) refused = {std::move(job.overlay), likeliest};
 }

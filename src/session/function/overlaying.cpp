@@ -171,8 +171,9 @@ Overlaying::Check& Overlaying::open_check() {
 }
 
 void Overlaying::show_match(const Registration& registration) {
-    check_->chequerboard = laid_on_infrared(check_->overlay.picture, registration, scan()->info,
-                                            workspace_.queue.fundus(scan()->id), chequerboard_squares);
+    check_->chequerboard =
+        laid_on_infrared(check_->overlay.picture, registration, scan()->info,
+                         workspace_.queue.fundus(scan()->id), chequerboard_squares);
     check_->registration = registration;
     check_->problem.clear();
     ++image_serial_;
@@ -206,7 +207,8 @@ void Overlaying::set_landmarks(std::vector<Landmark> landmarks) {
 void Overlaying::register_automatically() {
     Check& open = open_check();
     try {
-        show_match(register_overlay(open.overlay, scan()->info, workspace_.queue.fundus(open.scan)));
+        show_match(
+            register_overlay(open.overlay, scan()->info, workspace_.queue.fundus(open.scan)));
         open.landmarks.clear();
         open.is_changed = true;
     } catch (const InputError& error) {

@@ -73,8 +73,9 @@ bool Saving::start_writer(Budget& budget) {
         if (++job.scans_prepared < study.scans().size() && budget.is_spent()) return false;
     }
     if (workspace_.editor.in_stroke()) return false;
-    job.writer.emplace(study, with_identities,
-                       [this](const Bytes& piece) { workspace_.host.add_piece(piece); }, with_images());
+    job.writer.emplace(
+        study, with_identities, [this](const Bytes& piece) { workspace_.host.add_piece(piece); },
+        with_images());
     job.name = study_file_stem(workspace_.visible()) + ".ezmap";
     job.revision = study.revision();
     job.scans_left_out = study.scans().size() - job.writer->scans().size();

@@ -4,6 +4,7 @@
 
 #include "formats/common/text.hpp"
 #include "formats/limits.hpp"
+#include "formats/npy.hpp"
 #include "perimetry/reading/overlay_files.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
@@ -21,6 +22,18 @@ bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
 bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
 bool is_maia(const FileRef& file) { return is_named_as_maia(file.path); }
 auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
+
+/// As against a grading of the scan, which has a few values for each A-scan.
+bool holds_volume(Bytes npy, const ScanInfo& scan) try {
+    constexpr int least_rows = 16;
+    const std::vector<std::int64_t> shape = read_npy_header(*memory_source(std::move(npy))).shape;
+    double values = 1;
+    for (const std::int64_t size : shape) values *= static_cast<double>(size);
+    return shape.size() > 2 && (std::ranges::min(shape) >= least_rows ||
+                                values > 1.0 * least_rows * scan.bscans * scan.width);
+} catch (const InputError&) {
+    return false;
+}
 
 /// One inside a folder is merely among its files.
 bool is_model(const FileRef& file) {
@@ -118,7 +131,15 @@ void Opening::route(std::vector<FileRef> files) {
     if (!maia.empty()) overlays_.open_examinations(maia);
     if (files.empty()) return;
     if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
-        import_grading(workspace_.selected, files);
+        const auto take = [this, files, id = workspace_.selected,
+                           info = workspace_.scan()->info](std::optional<Bytes> bytes) {
+            if (!bytes || holds_volume(std::move(*bytes), info)) {
+                open_scans({.files = files});
+            } else {
+                import_grading(id, files);
+            }
+        };
+        workspace_.read_whole(files.front(), limits::image_bytes, take);
     } else if (std::ranges::all_of(files, is_table)) {
         open_table(files);
     } else {
@@ -171,7 +192,8 @@ void Opening::open_table(const std::vector<FileRef>& files) {
     for (std::size_t other = 1; other < files.size(); ++other) {
         workspace_.notify("Not opened: one table is analysed at a time.", files[other].path);
     }
-    const auto take = [this, file = files.front(), path = files.front().path](std::optional<Bytes> bytes) {
+    const auto take = [this, file = files.front(),
+                       path = files.front().path](std::optional<Bytes> bytes) {
         attempt_with(path, [&] {
             Tables tables = tables_in(path, std::move(bytes));
             if (workspace_.scan() && holds_examination(tables)) {

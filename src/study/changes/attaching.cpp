@@ -16,7 +16,8 @@ std::string noun_of(const Attachment& attachment) {
 Attachment& with_uid(std::vector<Attachment>& attachments, Uid uid) {
     const auto same = std::ranges::find(attachments, uid, &Attachment::uid);
     if (same != attachments.end()) return *same;
-    const auto later = std::ranges::find_if(attachments, [&](const auto& each) { return each.uid > uid; });
+    const auto later =
+        std::ranges::find_if(attachments, [&](const auto& each) { return each.uid > uid; });
     return *attachments.insert(later, {.uid = uid});
 }
 

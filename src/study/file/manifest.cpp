@@ -217,10 +217,9 @@ json describe_attachments(const StudyScan& scan, bool with_pictures) {
 std::vector<Attachment> read_attachments(const json& scan) {
     std::vector<Attachment> attachments;
     for (const json& in : scan.value("attachments", json::array())) {
-        const Attachment& added = attachments.emplace_back(
-            Attachment{in.at("uid").get<Uid>(), read_examination(in.at("examination")),
-                       in.at("picture").get<Part>(),
-                       in.at("registration").get<Versions<Registration>>()});
+        const Attachment& added = attachments.emplace_back(Attachment{
+            in.at("uid").get<Uid>(), read_examination(in.at("examination")),
+            in.at("picture").get<Part>(), in.at("registration").get<Versions<Registration>>()});
         if (added.uid == Uid{} || added.registration.empty())
             refuse_damaged_study("an examination or picture lacks its id or place");
     }

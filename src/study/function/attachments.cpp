@@ -40,7 +40,8 @@ std::string title_of(const Examination* examination) {
 std::string registration_text(const Registration& registration) {
     constexpr std::array bases{"by its vessels", "by hand", "on the fovea, by assumption"};
     const std::string basis = bases.at(static_cast<std::size_t>(registration.basis));
-    return registration.match ? fmt::format("{} (match {:.2f})", basis, *registration.match) : basis;
+    return registration.match ? fmt::format("{} (match {:.2f})", basis, *registration.match)
+                              : basis;
 }
 
 Image picture_of(const Study& study, const Attachment& attachment) {

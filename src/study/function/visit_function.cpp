@@ -55,7 +55,8 @@ VisitSensitivity sensitivity_at(const Study& study, ScanId visit, const Function
             .db;
     if (!result.db) result.why_none = "none of its examination's points lies there";
     const Examination kind{.device = examination.device};
-    result.method = fmt::format("{}, {}", title_of(&kind), counted(examination.points.size(), "point"));
+    result.method =
+        fmt::format("{}, {}", title_of(&kind), counted(examination.points.size(), "point"));
     result.flags = cautions_on(&examination, registration, scan.info);
     return result;
 }

@@ -81,7 +81,9 @@ void draw_key(const ui::Pane& pane, bool has_fixation) {
 std::optional<std::size_t> point_under_pointer(const Session& session, const ui::Pane& pane) {
     const StructureFunction* function = shown_function(session);
     if (!function) return std::nullopt;
-    const auto mm_to = [&](const PointOnScan& point) { return length(point.map_mm - pane.pointer); };
+    const auto mm_to = [&](const PointOnScan& point) {
+        return length(point.map_mm - pane.pointer);
+    };
     const auto nearest = std::ranges::min_element(function->points, {}, mm_to);
     if (mm_to(*nearest) > std::max(nearest->radius_mm, ui::em(0.5F) / pane.scale().x))
         return std::nullopt;

@@ -19,8 +19,8 @@ bool flowing_button(const char* name) {
 
 /// Returns the one that was chosen, if that changed. With `none`, that is a choice too.
 template <typename Listed>
-std::optional<Uid> choose_attachment(const char* name, const StudyScan& scan, const Attachment* shown,
-                                     const char* none, Listed is_listed) {
+std::optional<Uid> choose_attachment(const char* name, const StudyScan& scan,
+                                     const Attachment* shown, const char* none, Listed is_listed) {
     std::vector<std::string> titles;
     std::vector<Uid> uids;
     if (none) {
@@ -32,7 +32,8 @@ std::optional<Uid> choose_attachment(const char* name, const StudyScan& scan, co
         if (!is_listed(each)) continue;
         if (&each == shown) chosen = static_cast<int>(uids.size());
         uids.push_back(each.uid);
-        titles.push_back(fmt::format("{}. {}", uids.size() - (none ? 1 : 0), title_of(each.examination.get())));
+        titles.push_back(
+            fmt::format("{}. {}", uids.size() - (none ? 1 : 0), title_of(each.examination.get())));
     }
     if (uids.size() < 2 || !ui::named_combo(name, chosen, titles)) return std::nullopt;
     return uids.at(chosen);
@@ -50,8 +51,10 @@ void ask_to_remove(Page& page, const Attachment& attachment) {
 void draw_refused(Page& page) {
     ui::warning(title_of(page.session.overlays.intake.refused->overlay.examination.get()) +
                 " was refused: its vessels do not match this scan's.");
-    if (ImGui::Button("Place by landmarks…")) page.send([](Session& s) { s.overlays.begin_check({}); });
-    if (flowing_button("Discard it")) page.send([](Session& s) { s.overlays.intake.refused.reset(); });
+    if (ImGui::Button("Place by landmarks…"))
+        page.send([](Session& s) { s.overlays.begin_check({}); });
+    if (flowing_button("Discard it"))
+        page.send([](Session& s) { s.overlays.intake.refused.reset(); });
     ImGui::Separator();
 }
 
@@ -75,7 +78,8 @@ void draw_examination_actions(Page& page, const Attachment& attachment) {
 void draw_pictures(Page& page, const StudyScan& scan) {
     const Attachment* shown = page.session.overlays.picture();
     const auto has_picture = [](const Attachment& each) { return static_cast<bool>(each.picture); };
-    if (const auto uid = choose_attachment("Under the map", scan, shown, "Infrared image", has_picture))
+    if (const auto uid =
+            choose_attachment("Under the map", scan, shown, "Infrared image", has_picture))
         page.send([uid](Session& s) { s.overlays.show_picture(*uid); });
     if (shown && !shown->examination) {
         ui::text("The picture is placed " + registration_text(registration_of(*shown)) + ".");
@@ -86,7 +90,8 @@ void draw_pictures(Page& page, const StudyScan& scan) {
     for (const Attachment& each : scan.kept.attachments) {
         if (each.examination || each.picture) continue;
         ui::muted(
-            "The study was saved without a fundus picture of this scan. Open it again: it keeps its "
+            "The study was saved without a fundus picture of this scan. Open it again: it keeps "
+            "its "
             "place.");
         break;
     }
@@ -103,15 +108,20 @@ void draw_plot(Page& page, const Overlaying::Laid& laid, FunctionView& view) {
         {ImGui::GetContentRegionAvail().x, ui::em(17)},
         {.describe = [&](ui::PlotItem at) { return point_text(laid.function.points.at(at.item)); },
          .points_open = true,
-         .draw_title = [&] {
-             ui::combo("Plot", view.plot_index, titles, 0.7F * ImGui::GetContentRegionAvail().x);
-         }});
-    if (click.item) page.send([index = click.item->item](Session& s) { s.overlays.go_to_point(index); });
+         .draw_title =
+             [&] {
+                 ui::combo("Plot", view.plot_index, titles,
+                           0.7F * ImGui::GetContentRegionAvail().x);
+             }});
+    if (click.item)
+        page.send([index = click.item->item](Session& s) { s.overlays.go_to_point(index); });
 }
 
 void draw_point_rows(Page& page, const StructureFunction& function) {
-    constexpr std::array names{"Point", "x, y\n°", "dB", "EZ\nshare", "Edge\nµm", "OS\nµm", "ONL\nµm", "Retina\nµm"};
-    if (!ImGui::BeginTable("points", names.size(), ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp))
+    constexpr std::array names{"Point",    "x, y\n°", "dB",      "EZ\nshare",
+                               "Edge\nµm", "OS\nµm",  "ONL\nµm", "Retina\nµm"};
+    if (!ImGui::BeginTable("points", names.size(),
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp))
         return;
     for (const char* name : names) {
         ImGui::TableNextColumn();
@@ -120,19 +130,21 @@ void draw_point_rows(Page& page, const StructureFunction& function) {
     const PointOnScan* chosen = page.session.overlays.point_at_cursor();
     for (std::size_t index = 0; index < function.points.size(); ++index) {
         const PointOnScan& point = function.points[index];
-        const std::array cells{std::to_string(point.test.id),
-                               optional_text(point.test.deg.x, 1) + ", " + optional_text(point.test.deg.y, 1),
-                               threshold_text(point.test),
-                               optional_text(point.ez_share, 2),
-                               optional_text(point.ez_edge_distance_um, 0),
-                               optional_text(point.os_thickness_um, 0),
-                               optional_text(point.outer_nuclear_thickness_um, 0),
-                               optional_text(point.retinal_thickness_um, 0)};
+        const std::array cells{
+            std::to_string(point.test.id),
+            optional_text(point.test.deg.x, 1) + ", " + optional_text(point.test.deg.y, 1),
+            threshold_text(point.test),
+            optional_text(point.ez_share, 2),
+            optional_text(point.ez_edge_distance_um, 0),
+            optional_text(point.os_thickness_um, 0),
+            optional_text(point.outer_nuclear_thickness_um, 0),
+            optional_text(point.retinal_thickness_um, 0)};
         if (ui::draw_table_row(cells, &point == chosen))
             page.send([index](Session& s) { s.overlays.go_to_point(index); });
     }
     ImGui::EndTable();
-    ui::muted("Edge: the distance inside the EZ's edge. OS: outer segments. ONL: outer nuclear layer.");
+    ui::muted(
+        "Edge: the distance inside the EZ's edge. OS: outer segments. ONL: outer nuclear layer.");
 }
 
 }  // namespace
@@ -143,13 +155,15 @@ void draw_function(Page& page, const ScanView& scan, ScanScreen& screen) {
     const Overlaying::Laid* laid = overlays.laid();
     if (overlays.has_refused()) draw_refused(page);
     const auto is_examination = [](const Attachment& each) { return each.examination != nullptr; };
-    if (const auto uid = choose_attachment("Examination", *scan.whole, examination, nullptr, is_examination))
+    if (const auto uid =
+            choose_attachment("Examination", *scan.whole, examination, nullptr, is_examination))
         page.send([uid](Session& s) { s.overlays.show_examination(*uid); });
     if (laid) {
         ui::text(laid->findings.lead);
         ui::draw_text_table(laid->findings.tables.front());
     } else if (examination) {
-        ui::warning(overlays.problem().empty() ? "The points need a finished grading." : overlays.problem());
+        ui::warning(overlays.problem().empty() ? "The points need a finished grading."
+                                               : overlays.problem());
     }
     if (examination) draw_examination_actions(page, *examination);
     if (laid) ui::draw_notes(laid->findings);

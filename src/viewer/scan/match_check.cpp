@@ -38,8 +38,9 @@ ui::Pane begin_picture(const char* name, ImVec2 size, const Image& image, Point 
 void draw_cross(const ui::Pane& pane, Point at, const std::string& name) {
     const ImVec2 centre = pane.on_screen(at);
     for (const ImVec2 way : {ImVec2(1, 0), ImVec2(-1, 0), ImVec2(0, 1), ImVec2(0, -1)}) {
-        ImGui::GetWindowDrawList()->AddLine(centre + way * ui::em(0.15F), centre + way * ui::em(0.55F),
-                                            ui::image_cursor, ui::em(0.1F));
+        ImGui::GetWindowDrawList()->AddLine(centre + way * ui::em(0.15F),
+                                            centre + way * ui::em(0.55F), ui::image_cursor,
+                                            ui::em(0.1F));
     }
     if (!name.empty())
         ui::caption(centre + ImVec2(ui::em(0.3F), ui::em(0.3F)), {0, 0}, name, ui::image_cursor);
@@ -50,7 +51,8 @@ bool is_within(Point at, Point extent) {
 }
 
 void send_landmarks(Page& page, std::vector<Landmark> landmarks) {
-    page.send([landmarks = std::move(landmarks)](Session& s) { s.overlays.set_landmarks(landmarks); });
+    page.send(
+        [landmarks = std::move(landmarks)](Session& s) { s.overlays.set_landmarks(landmarks); });
 }
 
 void mark_on_picture(Page& page, const Check& check, MatchView& view, Point pixel) {
@@ -73,7 +75,8 @@ void follow_keys(Page& page, const Check& check, MatchView& view, Point infrared
     const Point move{steps(ImGuiKey_RightArrow, ImGuiKey_LeftArrow),
                      steps(ImGuiKey_DownArrow, ImGuiKey_UpArrow)};
     const Point aim = view.aim.value_or(extent * 0.5);
-    if (const Point moved = aim + move * (extent.x / 500); move != Point{} && is_within(moved, extent))
+    if (const Point moved = aim + move * (extent.x / 500);
+        move != Point{} && is_within(moved, extent))
         view.aim = moved;
     if (!ui::shortcut(ImGuiKey_M, "Mark a landmark at the cross")) return;
     if (view.half_pair_mm) {
@@ -95,14 +98,16 @@ void draw_controls(Page& page, const Check& check, const ScanInfo& info, MatchVi
     ui::heading(fmt::format(
         "{}: {}", title_of(check.overlay.examination.get()),
         check.registration ? "placed " + registration_text(*check.registration) : "not placed"));
-    ui::text(view.half_pair_mm
-                 ? "Now mark the same place on the picture."
-                 : "Vessels should run on from square to square. To correct the match, mark a vessel "
-                   "crossing on the infrared image and then on the picture, for three or more "
-                   "crossings far apart. Click, or use the arrow keys and M.");
+    ui::text(
+        view.half_pair_mm
+            ? "Now mark the same place on the picture."
+            : "Vessels should run on from square to square. To correct the match, mark a vessel "
+              "crossing on the infrared image and then on the picture, for three or more "
+              "crossings far apart. Click, or use the arrow keys and M.");
     if (ui::primary_button(check.is_changed ? "Keep this match" : "Done")) end(true);
     ui::same_line_if_room(ui::button_width("Cancel"));
-    if (ImGui::Button("Cancel") || ui::shortcut(ImGuiKey_Escape, "End the check of the match")) end(false);
+    if (ImGui::Button("Cancel") || ui::shortcut(ImGuiKey_Escape, "End the check of the match"))
+        end(false);
     ui::same_line_if_room(ui::button_width("Take back a landmark"));
     ImGui::BeginDisabled(check.landmarks.empty() && !view.half_pair_mm);
     if (ImGui::Button("Take back a landmark")) {
@@ -116,7 +121,8 @@ void draw_controls(Page& page, const Check& check, const ScanInfo& info, MatchVi
         page.send([](Session& s) { s.overlays.register_automatically(); });
     if (!check.problem.empty()) ui::warning(check.problem);
     if (!check.registration) return;
-    for (const std::string& caution : cautions_on(nullptr, *check.registration, info)) ui::warning(caution);
+    for (const std::string& caution : cautions_on(nullptr, *check.registration, info))
+        ui::warning(caution);
 }
 
 }  // namespace
@@ -145,11 +151,13 @@ bool draw_match_check(Page& page, const ScanView& scan, MatchView& view) {
                                             infrared_mm, key, view.infrared);
     for (std::size_t i = 0; i < check->landmarks.size(); ++i)
         draw_cross(infrared, check->landmarks[i].from_mm, std::to_string(i + 1));
-    if (const auto at = view.half_pair_mm ? view.half_pair_mm : view.aim) draw_cross(infrared, *at, "");
+    if (const auto at = view.half_pair_mm ? view.half_pair_mm : view.aim)
+        draw_cross(infrared, *at, "");
     ui::end_pane();
 
     if (in_a_row) ImGui::SameLine();
-    const ui::Pane other = begin_picture("Picture", size, picture, size_of(picture), key, view.other);
+    const ui::Pane other =
+        begin_picture("Picture", size, picture, size_of(picture), key, view.other);
     for (std::size_t i = 0; i < check->landmarks.size(); ++i)
         draw_cross(other, check->landmarks[i].to, std::to_string(i + 1));
     if (view.half_pair_mm && view.aim) draw_cross(other, *view.aim, "");

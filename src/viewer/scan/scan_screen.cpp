@@ -17,7 +17,7 @@ struct SideTab {
 constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradings", draw_gradings},
                                SideTab{"Sectors", draw_sector_table},
                                SideTab{"Details", draw_scan_details},
- SideTab{"Function", draw_function}};
+                               SideTab{"Function", draw_function}};
 
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||

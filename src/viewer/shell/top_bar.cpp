@@ -50,7 +50,8 @@ void draw_open_menu(Page& page) {
         if (ImGui::MenuItem(std::string(each.title).c_str()))
             page.send([name = each.name](Session& s) { s.opening.open_simulated(name); });
     }
-    if (page.session.overlays.intake.can_simulate() && ImGui::MenuItem("Its simulated microperimetry"))
+    if (page.session.overlays.intake.can_simulate() &&
+        ImGui::MenuItem("Its simulated microperimetry"))
         page.send([](Session& s) { s.overlays.intake.simulate(); });
     ImGui::EndPopup();
 }

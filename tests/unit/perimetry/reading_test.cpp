@@ -26,9 +26,11 @@ const std::string header =
     "11:38\nPix2deg ratio:\n0.0356\nFixation Losses :\n25%\n\nAverage sensitivity :\n11.5\nPRL_i "
     "pos (deg) :\n17.00\n19.00\nPRL_f pos (deg) :\n17.50\n21.00\n\n";
 const std::string thresholds =
-    header + "ID\tx_deg\ty_deg\tThreshold\n0\t-14.5\t1\t0\n1\t1.50\t-2.00\t24\n9\t-0.00\t3.00\t-1\n";
+    header +
+    "ID\tx_deg\ty_deg\tThreshold\n0\t-14.5\t1\t0\n1\t1.50\t-2.00\t24\n9\t-0.00\t3.00\t-1\n";
 const std::string trace =
-    header + "Registration points:\nx_deg\ty_deg\ttime\n17.00\t19.50\t0.00\n18.00\t19.00\t0.04\t#9\n";
+    header +
+    "Registration points:\nx_deg\ty_deg\ttime\n17.00\t19.50\t0.00\n18.00\t19.00\t0.04\t#9\n";
 
 std::vector<InputFile> maia_files(std::string_view table = thresholds) {
     static const InputFile picture = picture_file("MAIA_exam_7_42.png");
@@ -53,12 +55,15 @@ const std::vector<TestPoint> two_points{{1, {1.5, -2}, 24}, {9, {0, 3}, -1}};
 
 /// Whether the export has drawn a dot there: 9 pixels across, and of one colour.
 bool has_dot(const Samples& drawn, const Image& plain, Point centre) {
-    const auto at = [&](Point p) { return static_cast<int>(p.y) * drawn.width + static_cast<int>(p.x); };
+    const auto at = [&](Point p) {
+        return static_cast<int>(p.y) * drawn.width + static_cast<int>(p.x);
+    };
     int alike = 0;
     int changed = 0;
     for (const Point arm : {Point{3, 0}, Point{-3, 0}, Point{0, 3}, Point{0, -3}}) {
         const Point place = centre + arm;
-        if (place.x < 0 || place.y < 0 || place.x >= drawn.width || place.y >= drawn.height) return false;
+        if (place.x < 0 || place.y < 0 || place.x >= drawn.width || place.y >= drawn.height)
+            return false;
         alike += drawn.grey[at(place)] == drawn.grey[at(centre)];
         changed += drawn.grey[at(place)] != plain.pixels[at(place)];
     }
@@ -85,7 +90,8 @@ TEST_CASE("The exports' own pictures prove the signs and both origins") {
     const auto files = list_files({testing::real_data("structure-function/" + eye + "/maia")});
     const Overlay overlay = read_examinations(files).at(0);
     const Examination& read = *overlay.examination;
-    const auto with_points = std::ranges::find_if(files, [](const InputFile& file) { return file.path.ends_with("_PSF.png"); });
+    const auto with_points = std::ranges::find_if(
+        files, [](const InputFile& file) { return file.path.ends_with("_PSF.png"); });
     const Samples drawn = decode_picture(read_all(*with_points->bytes, 1 << 24));
     const auto share_on_dots = [&](Point sign, Point origin) {
         const auto is_on_dot = [&](const TestPoint& point) {
@@ -108,11 +114,13 @@ TEST_CASE("The exports' own pictures prove the signs and both origins") {
     // The trace is drawn in colour on a grey picture.
     const auto share_on_trace = [&](double y_sign) {
         const auto is_coloured = [&](Point deg) {
-            const Point at = read.origin_pixel + Point{deg.x, y_sign * deg.y} * *read.pixels_per_degree;
+            const Point at =
+                read.origin_pixel + Point{deg.x, y_sign * deg.y} * *read.pixels_per_degree;
             const int index = static_cast<int>(at.y) * drawn.width + static_cast<int>(at.x);
             return drawn.chroma[index] > 0 || drawn.grey[index] != overlay.picture.pixels[index];
         };
-        return 1. * std::ranges::count_if(read.fixation_cloud, is_coloured) / read.fixation_cloud.size();
+        return 1. * std::ranges::count_if(read.fixation_cloud, is_coloured) /
+               read.fixation_cloud.size();
     };
     CHECK(share_on_trace(1) > 0.95);
     if (eye != "healthy") CHECK(share_on_trace(-1) < 0.7);
@@ -122,7 +130,8 @@ TEST_CASE("A MAIA export reads the same once a spreadsheet has saved it, and fro
     const std::string commas = replaced(thresholds, ".", ",");
     for (const std::string& text :
          {replaced(thresholds, "\n", "\r\n"), replaced(thresholds, "\t", ","), commas,
-          replaced(commas, "\t", ";"), "\uFEFF" + thresholds + "\n\n", replaced(thresholds, "\t-1\n", "\t<0\n")}) {
+          replaced(commas, "\t", ";"), "\uFEFF" + thresholds + "\n\n",
+          replaced(thresholds, "\t-1\n", "\t<0\n")}) {
         CAPTURE(text);
         CHECK(read_one(maia_files(text)) == read_one(maia_files()));
     }
@@ -159,21 +168,24 @@ TEST_CASE("A damaged MAIA export says what is wrong") {
          {"\t24\n", "\t240\n", "Row 27"},
          {"9\t-0.00", "1\t-0.00", "ID of its own"},
          {"\tThreshold", "", "no column Threshold"}}));
-    CHECK_THROWS_WITH(read_one(maia_files(replaced(thresholds, from, to))), ContainsSubstring(cause));
+    CHECK_THROWS_WITH(read_one(maia_files(replaced(thresholds, from, to))),
+                      ContainsSubstring(cause));
 }
 
 TEST_CASE("A MAIA table that is cut off at a line's end is noticed by its mean") {
-    const Overlay cut = read_examinations(maia_files(replaced(thresholds, "9\t-0.00\t3.00\t-1\n", ""))).at(0);
+    const Overlay cut =
+        read_examinations(maia_files(replaced(thresholds, "9\t-0.00\t3.00\t-1\n", ""))).at(0);
     REQUIRE(cut.notes.size() == 1);
     CHECK_THAT(cut.notes[0], ContainsSubstring("mean is 24.0 dB, but the file's header says 11.5"));
 }
 
 TEST_CASE("A plain table gives the same points however it is written") {
-    const char* text = GENERATE(
-        "id,x,y,dB\n1,1.5,-2,24\n9,0,3,-1\n",
-        "MP-3 export\n\nPoint;X (deg);Y (deg);Sensitivity (dB)\n1;1,5;-2;24\n9;0;3;<0\nMean;;;11,5\n",
-        "threshold\ty_up\tx_deg\tID\n24 dB\t2\t1.5\t1\nnot seen\t-3\t0\t9\n",
-        "id,x,y,db,seen\n1,1.5°,−2°,24,yes\n5,1,1,NA,\n9,0,3,0,no\n");
+    const char* text =
+        GENERATE("id,x,y,dB\n1,1.5,-2,24\n9,0,3,-1\n",
+                 "MP-3 export\n\nPoint;X (deg);Y (deg);Sensitivity "
+                 "(dB)\n1;1,5;-2;24\n9;0;3;<0\nMean;;;11,5\n",
+                 "threshold\ty_up\tx_deg\tID\n24 dB\t2\t1.5\t1\nnot seen\t-3\t0\t9\n",
+                 "id,x,y,db,seen\n1,1.5°,−2°,24,yes\n5,1,1,NA,\n9,0,3,0,no\n");
     CAPTURE(text);
     const Examination read = read_table(text);
     CHECK(read.points == two_points);
@@ -182,7 +194,8 @@ TEST_CASE("A plain table gives the same points however it is written") {
 
 TEST_CASE("A plain table's picture is centred on its origin, and its patient is not kept") {
     const Examination read = read_one(
-        {text_file("a.csv", "id,eye,date,x,y,dB\n4711,OD,2024-01-31,0,0,20\n4711,OD,2024-01-31,2,0,22\n"),
+        {text_file("a.csv",
+                   "id,eye,date,x,y,dB\n4711,OD,2024-01-31,0,0,20\n4711,OD,2024-01-31,2,0,22\n"),
          picture_file("fundus.png", 2000, 1600)});
     CHECK(read.origin_pixel == Point{500, 400});
     CHECK(read.eye == Eye::right);

@@ -52,7 +52,8 @@ std::vector<Landmark> crossings_of(const std::string& eye, const ScanInfo& info)
 double worst_um(const Registration& registration, const std::vector<Landmark>& crossings) {
     double worst = 0;
     for (const Landmark& each : crossings) {
-        worst = std::max(worst, 1000 * length(registration.pixel_from_fundus.source_of(each.to) - each.from_mm));
+        worst = std::max(
+            worst, 1000 * length(registration.pixel_from_fundus.source_of(each.to) - each.from_mm));
     }
     return worst;
 }
@@ -78,7 +79,8 @@ TEST_CASE("A picture of unknown field registers turned, shifted, shrunk and as a
         for (int x = 0; x < 500; ++x) {
             const Point at = old_from_new({x + 0.5, y + 0.5});
             if (at.x < 0 || at.y < 0 || at.x >= from.width || at.y >= from.height) continue;
-            changed.picture.row(y)[x] = 160 - from.row(static_cast<int>(at.y))[static_cast<int>(at.x)] / 2;
+            changed.picture.row(y)[x] =
+                160 - from.row(static_cast<int>(at.y))[static_cast<int>(at.x)] / 2;
         }
     }
     std::vector<Landmark> crossings = crossings_of("healthy", pair.info);
@@ -99,7 +101,8 @@ TEST_CASE("Landmarks place a picture, and a slip or another eye shows") {
     CHECK(worst_um(found, crossings) < 70);
     CHECK(by_hand(RealPair("atrophy-1").overlay, marked).match < 0.1);
 
-    CHECK_THROWS_WITH(by_hand(pair.overlay, {marked[0], marked[1]}), ContainsSubstring("three pairs"));
+    CHECK_THROWS_WITH(by_hand(pair.overlay, {marked[0], marked[1]}),
+                      ContainsSubstring("three pairs"));
     marked[2].to.x += 40;
     CHECK_THROWS_WITH(by_hand(pair.overlay, marked), ContainsSubstring("most of all pair 3"));
 }

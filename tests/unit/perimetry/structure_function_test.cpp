@@ -35,7 +35,8 @@ StructureFunction laid_on(const testing::DrawnScan& scan, std::vector<TestPoint>
 
 TEST_CASE("Each point has what lies under its stimulus") {
     const StructureFunction laid = laid_on(
-        island(), {{1, {0, 1}, 30}, {2, {-1, 0}, 26}, {3, {5, 0}, 15}, {4, {6, 4.5}, -1}, {5, {11, 0}, 4}});
+        island(),
+        {{1, {0, 1}, 30}, {2, {-1, 0}, 26}, {3, {5, 0}, 15}, {4, {6, 4.5}, -1}, {5, {11, 0}, 4}});
     const PointOnScan& inside = laid.points[0];
     CHECK(inside.on_scan->bscan == Approx(33));
     CHECK(inside.on_scan->column == Approx(300));
@@ -74,7 +75,8 @@ TEST_CASE("What is ungradable is neither loss nor an edge") {
     scan.draw(0, 61, 330, 430, EzState::ungradable);
     const StructureFunction laid = laid_on(scan, {{1, {2.5, 0}, 30}, {2, {0.9, 0}, 30}});
     CHECK(laid.points[0].on_scan);
-    CHECK_FALSE((laid.points[0].ez_share || laid.points[0].zone || laid.points[0].retinal_thickness_um));
+    CHECK_FALSE(
+        (laid.points[0].ez_share || laid.points[0].zone || laid.points[0].retinal_thickness_um));
     CHECK(laid.points[1].ez_share == 1);
     CHECK(laid.points[1].ez_edge_distance_um.value() == Approx(1050));
     CHECK(laid.points[1].edge_may_be_nearer);
@@ -105,24 +107,33 @@ TEST_CASE("The other eye's examination, and a simulated one, do not go on a real
     };
     CHECK(obstacle({.eye = Eye::right}).empty());
     CHECK_THAT(obstacle({.eye = Eye::left}), ContainsSubstring("another eye"));
-    CHECK_THAT(obstacle({.device = Examination::Device::simulated}), ContainsSubstring("simulated eye"));
+    CHECK_THAT(obstacle({.device = Examination::Device::simulated}),
+               ContainsSubstring("simulated eye"));
     info.paths.clear();
     CHECK_THAT(obstacle({}), ContainsSubstring("which way"));
 }
 
 TEST_CASE("A simulated left eye's examination is found where it was made, off the fovea") {
-    const EyeRecipe recipe{.seed = 4, .eye = Eye::left, .ez_area_mm2 = 9, .bscans = 25, .width = 256,
-                           .shift_mm = {0.4, -0.3}, .rotation_degrees = 5};
+    const EyeRecipe recipe{.seed = 4,
+                           .eye = Eye::left,
+                           .ez_area_mm2 = 9,
+                           .bscans = 25,
+                           .width = 256,
+                           .shift_mm = {0.4, -0.3},
+                           .rotation_degrees = 5};
     const SimulatedEye eye(recipe);
     const Overlay overlay = read_examinations(simulated_examination(recipe)).at(0);
     CHECK(overlay.examination->device == Examination::Device::simulated);
     CHECK(overlay.examination->points.size() == 68);
     const Measurements measured = measure(eye.info(), eye.truth());
-    const StructureFunction laid = lay_on_ez(
-        *overlay.examination, register_overlay(overlay, eye.info(), eye.fundus()), eye.info(), measured);
-    const Point off_fovea_mm = *laid.fixation_mm - ScanGeometry(eye.info()).position_mm(*measured.fovea);
+    const StructureFunction laid =
+        lay_on_ez(*overlay.examination, register_overlay(overlay, eye.info(), eye.fundus()),
+                  eye.info(), measured);
+    const Point off_fovea_mm =
+        *laid.fixation_mm - ScanGeometry(eye.info()).position_mm(*measured.fovea);
     CHECK(length(off_fovea_mm - simulated_fixation_deg * 0.29) < 0.04);
-    CHECK(laid.fixation_from_fovea_um.value() == Approx(290 * length(simulated_fixation_deg)).margin(10));
+    CHECK(laid.fixation_from_fovea_um.value() ==
+          Approx(290 * length(simulated_fixation_deg)).margin(10));
     CHECK(laid.mean(Zone::inside).db > laid.mean(Zone::transition).db.value() + 3);
     CHECK(laid.mean(Zone::transition).db > laid.mean(Zone::outside).db.value() + 3);
 }

@@ -40,7 +40,9 @@ std::vector<std::string> add_files(Computer& computer, const std::vector<InputFi
 /// Three points about the fovea of that year's visit.
 std::string add_table(Computer& computer, int year, int db) {
     const std::string text = fmt::format(
-        "patient,date,x,y,dB\nDoe,{0}-01-03,0,0,{1}\nDoe,{0}-01-03,0.1,0,{1}\nDoe,{0}-01-03,40,0,-1\n", year, db);
+        "patient,date,x,y,dB\nDoe,{0}-01-03,0,0,{1}\nDoe,{0}-01-03,0.1,0,{1}\nDoe,{0}-01-03,40,0,-"
+        "1\n",
+        year, db);
     const std::string path = fmt::format("Doe-{}.csv", year);
     computer.files[path] = {text.begin(), text.end()};
     return path;
@@ -101,15 +103,18 @@ TEST_CASE("A MAIA export dropped with its scan is laid on it, corrected, saved a
             it.overlays.set_landmarks(landmarks);
             it.overlays.end_check(keep);
         });
-        CHECK(laid_in(tab).points[30].map_mm.x - before_mm.x == Approx(keep ? 0.1 : 0).margin(0.01));
+        CHECK(laid_in(tab).points[30].map_mm.x - before_mm.x ==
+              Approx(keep ? 0.1 : 0).margin(0.01));
     }
 
     const Point corrected_mm = laid_in(tab).points[30].map_mm;
     for (const bool with_images : {false, true}) {
         tab.session.saving.images_chosen = with_images;
         const std::string path = tab.save();
-        const StudyMembers members = read_study_members({path, memory_source(computer.files.at(path))});
-        CHECK_THAT(std::string(as_text(members.at(std::string(study_manifest)))), !ContainsSubstring("Doe"));
+        const StudyMembers members =
+            read_study_members({path, memory_source(computer.files.at(path))});
+        CHECK_THAT(std::string(as_text(members.at(std::string(study_manifest)))),
+                   !ContainsSubstring("Doe"));
         Tab later(computer, {path});
         CHECK(laid_in(later).points[30].map_mm == corrected_mm);
         CHECK(*later.session.overlays.examination()->examination == *found.examination);
@@ -139,7 +144,9 @@ TEST_CASE("Another eye's examination is refused, and stays out of the study") {
     CHECK(attachments_in(tab.session.study()) == 0);
 }
 
-TEST_CASE("A table joins the visit of its date, follows corrections, and is hidden from a masked reader") {
+TEST_CASE(
+    "A table joins the visit of its date, follows corrections, and is hidden from a masked "
+    "reader") {
     Computer computer;
     Tab tab(computer, oriented_visits(computer));
     tab.open({add_table(computer, 2022, 24)});
