@@ -37,8 +37,7 @@ std::vector<InputFile> examination_files(const std::string& path) {
     for (const auto& entry : fs::directory_iterator(fs::absolute(path).parent_path(), error)) {
         const std::string other = entry.path().string();
         if (entry.is_regular_file(error) && !fs::equivalent(other, path, error) &&
-            (lower_case(stem_of(other)) == trace ||
-             is_any_of(extension_of(other), {"png", "jpg", "jpeg", "tif", "tiff", "bmp"})))
+            (lower_case(stem_of(other)) == trace || is_named_as_picture(other)))
             files.push_back({other, file_source(other), InputFile::Role::beside});
     }
     return files;
@@ -225,7 +224,7 @@ private:
         if (!perimetry_path_.empty()) files = examination_files(perimetry_path_);
         if (!image_path_.empty()) {
             std::erase_if(files,
-                          [](const InputFile& file) { return has_scan_extension(file.path); });
+                          [](const InputFile& file) { return is_named_as_picture(file.path); });
             files.push_back({image_path_, file_source(image_path_)});
         }
         prepare_outputs(files);

@@ -57,6 +57,14 @@ class ExaminationFiles {
 public:
     explicit ExaminationFiles(const std::vector<InputFile>& files) {
         for (const InputFile& file : files) add(file, true);
+        // A table that merely lies among a MAIA's files was made from them.
+        const auto is_maia = [](const Found& each) {
+            return maia_file_in(each.table.sheet) != MaiaFile::none;
+        };
+        if (std::ranges::none_of(tables_, is_maia)) return;
+        std::erase_if(tables_, [&](const Found& each) {
+            return !is_maia(each) && each.file.role == Role::in_folder;
+        });
     }
 
     [[nodiscard]] std::vector<Overlay> read() const {
@@ -209,9 +217,13 @@ private:
 
 bool is_named_as_maia(std::string_view path) {
     const std::string name = lower_case(file_name_of(path));
-    return name.starts_with("maia_exam_") ||
+    return (name.starts_with("maia_exam_") && name.ends_with(".png")) ||
            (name.starts_with("maia") &&
             (name.ends_with("_threshold.txt") || name.ends_with("_fixation.txt")));
+}
+
+bool is_named_as_picture(std::string_view path) {
+    return is_any_of(extension_of(path), {"png", "jpg", "jpeg", "tif", "tiff", "bmp"});
 }
 
 bool holds_examination(const Tables& tables) {

@@ -35,6 +35,7 @@ inline constexpr std::size_t most_overlay_files = 400;
 
 /// For sorting dropped files.
 bool is_named_as_maia(std::string_view path);
+bool is_named_as_picture(std::string_view path);
 bool holds_examination(const Tables& tables);
 
 /// Every examination among the files and in their .zips, at least one, each with its picture and

@@ -29,7 +29,8 @@ bool names_x(const std::string& name) { return names_axis(name, "x"); }
 bool names_y(const std::string& name) { return names_axis(name, "y"); }
 bool names_db(const std::string& name) {
     const std::string key = name_key(name);
-    return key.ends_with("db") || contains_any(key, {"threshold", "sensitivity"});
+    return !has_word(name, {"red"}) &&
+           (key.ends_with("db") || contains_any(key, {"threshold", "sensitivity"}));
 }
 bool names_id(const std::string& name) {
     return is_any_of(name_key(name), {"id", "point", "pointid", "locus", "no", "number"});

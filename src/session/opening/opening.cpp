@@ -20,6 +20,7 @@ constexpr double most_manifest_bytes = 10e6;
 
 bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
 bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
+bool is_picture(const FileRef& file) { return is_named_as_picture(file.path); }
 bool is_maia(const FileRef& file) { return is_named_as_maia(file.path); }
 auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
 
@@ -166,6 +167,11 @@ void Opening::find_manifest(const std::shared_ptr<Batch>& batch) {
             Tables tables;
             // Whatever else lies among the scans need not be a table that can be read.
             try_analysis([&] { tables = tables_in(file.path, std::move(bytes)); });
+            if (batch->files.size() == 2 && workspace_.scan() && holds_examination(tables) &&
+                std::ranges::any_of(batch->files, is_picture)) {
+                overlays_.open_examinations(batch->files);
+                return;
+            }
             const bool goes_on = !is_manifest(tables) || attempt_with(file.path, [&] {
                 if (batch->manifest)
                     throw InputError("It is a second manifest. Open one at a time.");
