@@ -1,4 +1,4 @@
-ezmap_library(study ezmap_scan ezmap_formats ezmap_measure ezmap_stats)
+ezmap_library(study ezmap_scan ezmap_formats ezmap_segment ezmap_measure ezmap_stats)
 
 # A study file's numbers are used only by a program that measures with the same code, so that nobody
 # has to remember to raise a version.

@@ -80,6 +80,7 @@ StudyData data_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>&
                    .agreement_plan = all.agreement_plan,
                    .cohort_plan = all.cohort_plan,
                    .files = all.files};
+    data.protocol = all.protocol;
     if (id != ScanId{}) data.scans = {scan_to_store(study, id, gradings)};
     const auto is_stored = [&](const AuditEntry& entry) {
         if (id == ScanId{} || entry.scan != id) return entry.topic == Topic::plan;

@@ -8,6 +8,7 @@
 
 #include "formats/common/text.hpp"
 #include "study/changes/changes.hpp"
+#include "study/file/seal.hpp"
 
 namespace ezmap {
 namespace {
@@ -54,6 +55,22 @@ std::string scan_title(const Study& study, const StudyScan& scan) {
     return title;
 }
 
+std::string why_no_record(const StudyScan& scan) {
+    if (scan.record_disputed)
+        return "The merged files disagree on its grading of record. Choose one.";
+    switch (scan.no_record) {
+        case NoRecord::returned:
+            return "Its grading was returned on review.";
+        case NoRecord::signed_at_other_scale:
+            return "Its grading was signed at another scale. Sign it again.";
+        case NoRecord::not_final:
+            return "It is not final yet.";
+        case NoRecord::other:
+            break;
+    }
+    return scan.gradings.empty() ? "It has not been analysed." : "It has no grading of record.";
+}
+
 std::vector<Dispute> disputes(const Study& study) {
     std::vector<Dispute> found;
     const auto add = [&](bool disputed, ScanId scan, std::string_view what) {
@@ -62,6 +79,11 @@ std::vector<Dispute> disputes(const Study& study) {
                                            "is set again.",
                                            what)});
     };
+    if (was_edited(study.data())) {
+        found.push_back({.sentence = "This study's file, or one that it came from, was edited "
+                                     "outside EZMap. Its record cannot be relied on."});
+    }
+    add(disagree(study.data().protocol), {}, "the protocol");
     add(disagree(study.data().rate_plan), {}, "the plan for rates");
     add(disagree(study.data().agreement_plan), {}, "the plan for agreement");
     add(disagree(study.data().cohort_plan), {}, "the plan for the mixed model and a trial");

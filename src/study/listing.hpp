@@ -16,6 +16,9 @@ std::vector<ScanId> scans_in_order(const Study& study);
 /// As in "P-3F2A OS 2009-07-20". It holds no identity.
 std::string scan_title(const Study& study, const StudyScan& scan);
 
+/// Why the scan has no grading of record, as a sentence.
+std::string why_no_record(const StudyScan& scan);
+
 /// What merged copies of a study changed apart, and a person has yet to settle.
 struct Dispute {
     ScanId scan{};  ///< None for the plan or a label.

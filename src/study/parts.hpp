@@ -43,6 +43,7 @@ struct GradingCache {
     Bytes packed_map;  ///< Set with `numbers`.
     std::optional<std::vector<std::optional<double>>> sectors;
     std::optional<Measurements> with_map;
+    std::optional<ScanInfo> as_signed;  ///< For `Study::info_of`.
 };
 
 }  // namespace ezmap

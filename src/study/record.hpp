@@ -13,6 +13,7 @@
 #include "scan/scan.hpp"
 #include "study/ids.hpp"
 #include "study/plan.hpp"
+#include "study/trial/protocol.hpp"
 
 // What a study holds. Only `Study` changes any of it.
 namespace ezmap {
@@ -31,7 +32,7 @@ struct Signature {
 
 /// One line of the record of who changed what when. It holds no identity, though it may a label.
 struct AuditEntry {
-    enum class Topic : std::uint8_t { grading, record, scan, patient, plan };
+    enum class Topic : std::uint8_t { grading, record, scan, patient, plan, trial };
 
     Signature by;
     ScanId scan{};
@@ -92,11 +93,19 @@ struct GradingRecord {
     std::string based_on;  ///< The present name of its parent, if it has one.
     /// Its author, and the time of the last change. An author who has a name never changes.
     Signature made;
-    bool masked = false;  ///< Made in a masked worklist.
+    /// Made in a worklist, without leaving it, by a reader who was shown nobody's earlier work.
+    bool masked = false;
+    bool from_package = false;  ///< And so without its reader ever having the study.
+    std::string unmasked;       ///< Why one that was begun in a worklist is not masked.
+    /// Those who corrected what it was copied from, and whether its author only signed it.
+    std::vector<Signature> earlier_authors;
+    bool untouched = false;
     std::optional<Signature> signed_off;
     std::vector<Review> reviews;  ///< The latest last.
     /// Superseded by a copy that its author has signed since, or by a later run of its method.
     GradingStatus status = GradingStatus::draft;
+    /// It keeps the numbers that were signed, which are then no longer the scan's.
+    bool signed_at_other_scale = false;
 
     friend bool operator==(const GradingRecord&, const GradingRecord&) = default;
 };
@@ -127,6 +136,7 @@ struct NamedGrading {
         std::optional<ScanPoint> fovea;
         Part base;  ///< What `changes` apply to; without it, to a blank.
         Part changes;
+        std::vector<Uid> mean_of;  ///< Two readings, if it has the mean of their numbers.
     } kept;
     mutable std::shared_ptr<GradingCache> cache;
 
@@ -155,6 +165,48 @@ struct TrialVisit {
 
     friend bool operator==(const TrialVisit&, const TrialVisit&) = default;
 };
+
+/// What is final for a scan under a protocol. It holds while its readings stand.
+struct Decision {
+    Uid grading{};
+    std::vector<Uid> readings;
+    Uid rule{};  ///< From `rule_uid`; none if a person decided.
+    std::string adjudicator;
+    std::string comment;
+
+    friend bool operator==(const Decision&, const Decision&) = default;
+};
+
+/// A person's word that a scan counts despite these checks.
+struct Waiver {
+    std::string reason;
+    std::vector<std::string> checks;
+
+    friend bool operator==(const Waiver&, const Waiver&) = default;
+};
+
+/// A locking or an unlocking.
+struct Lock {
+    bool locked = false;
+    std::string reason;  ///< For unlocking.
+    std::string table;   ///< The final table as it was locked, in lines of JSON.
+    Uid uid{};
+    Order order = 0;
+    Signature by;
+    std::string program;
+    std::string rules;
+};
+
+/// What makes a study a masked package.
+struct Package {
+    Uid uid{};
+    std::string reader;
+
+    friend bool operator==(const Package&, const Package&) = default;
+};
+
+/// Why a scan that has been graded has no grading of record.
+enum class NoRecord : std::uint8_t { other, returned, signed_at_other_scale, not_final };
 
 struct Patient {
     PatientId id{};
@@ -196,8 +248,10 @@ struct StudyScan {
 
     std::vector<NamedGrading> gradings;  ///< The oldest first.
     /// The one that counts, in tables and over time. It is never partial. None if the analysis has
-    /// not ended or has failed, or if `record_disputed`.
+    /// not ended or has failed, if `record_disputed`, or as `no_record` says.
     GradingId of_record{};
+    NoRecord no_record = NoRecord::other;
+    std::optional<Decision> decision;  ///< Under a protocol, nothing else makes a record.
     bool record_disputed = false;   ///< Merged files disagree, until `choose_record`.
     bool entered_disputed = false;  ///< Likewise until `set_entered_values`; the latest are used.
 
@@ -214,6 +268,8 @@ struct StudyScan {
         Versions<Uid> moved_to;  ///< A person; without one, the person with the scan's own uid.
         Versions<EnteredValues> entered;
         Versions<Uid> record;
+        Versions<Decision> decision;
+        Versions<Waiver> waiver;
         Versions<TrialVisit> visit;
         Versions<std::optional<std::string>> left_out;
         Versions<bool> is_baseline;
@@ -260,6 +316,10 @@ struct StudyData {
     Versions<AgreementPlan> agreement_plan;
     Versions<CohortPlan> cohort_plan;
     std::vector<File> files;  ///< The last opened last.
+
+    Versions<std::optional<Protocol>> protocol;
+    std::vector<Lock> locks;  ///< By order.
+    std::optional<Package> package;
 };
 
 }  // namespace ezmap

@@ -8,6 +8,7 @@
 #include "measure/retina/sector_record.hpp"
 #include "study/changes/changes.hpp"
 #include "study/parts.hpp"
+#include "study/trial/mean_reading.hpp"
 
 namespace ezmap {
 namespace {
@@ -39,6 +40,16 @@ std::shared_ptr<GradingCache> note_use(std::deque<std::weak_ptr<GradingCache>>& 
     std::shared_ptr<GradingCache> oldest = used.front().lock();
     used.pop_front();
     return oldest;
+}
+
+/// The two readings whose mean it is; none for any other grading.
+std::vector<GradingId> averaged(const StudyScan& scan, const NamedGrading& grading) {
+    std::vector<GradingId> ids;
+    for (const Uid uid : grading.kept.mean_of) {
+        const NamedGrading* reading = scan.find(uid);
+        if (reading && reading->kept.mean_of.empty()) ids.push_back(reading->id);
+    }
+    return ids.size() == 2 ? ids : std::vector<GradingId>();
 }
 
 }  // namespace
@@ -109,6 +120,24 @@ RatePlan Study::rate_plan() const { return value_of(data_.rate_plan); }
 AgreementPlan Study::agreement_plan() const { return value_of(data_.agreement_plan); }
 CohortPlan Study::cohort_plan() const { return value_of(data_.cohort_plan); }
 
+const Protocol* Study::protocol() const {
+    const auto& versions = data_.protocol;
+    return !versions.empty() && versions.front().value ? &*versions.front().value : nullptr;
+}
+
+bool Study::is_locked() const { return !data_.locks.empty() && data_.locks.back().locked; }
+
+const ScanInfo& Study::info_of(ScanId scan, GradingId id) const {
+    const StudyScan& owner = this->scan(scan);
+    const NamedGrading& named = grading(scan, id);
+    if (!named.record.signed_at_other_scale) return owner.info;
+    EnteredValues as_signed = named.made_with;
+    as_signed.eye = owner.entered.eye;
+    as_signed.date = owner.entered.date;
+    named.cache->as_signed = with_entered_values(owner.as_read, as_signed);
+    return *named.cache->as_signed;
+}
+
 const Grading& Study::content(ScanId scan, GradingId id) const {
     const NamedGrading& named = grading(scan, id);
     GradingCache& cache = *named.cache;
@@ -135,8 +164,13 @@ const Grading& Study::content(ScanId scan, GradingId id) const {
 const Measurements& Study::numbers(ScanId scan, GradingId id) const {
     GradingCache& cache = *grading(scan, id).cache;
     if (!cache.numbers) {
-        Measurements measured = measure(this->scan(scan).info, content(scan, id));
+        Measurements measured = measure(info_of(scan, id), content(scan, id));
         cache.packed_map = pack_map(std::exchange(measured.map, {}));
+        if (const auto both = averaged(this->scan(scan), grading(scan, id)); !both.empty()) {
+            const std::optional<ScanPoint> fovea = measured.fovea;
+            measured = mean_numbers(numbers(scan, both[0]), numbers(scan, both[1]));
+            measured.fovea = fovea;
+        }
         cache.numbers = std::move(measured);
     }
     return *cache.numbers;
@@ -164,8 +198,19 @@ std::vector<Field> Study::sector_fields(ScanId scan, GradingId id) const {
         }
         return fields;
     }
-    const Measurements& measured = measurements(scan, id);
-    add_sectors(fields, measure_sectors(this->scan(scan).info, content(scan, id), measured));
+    if (const auto both = averaged(this->scan(scan), grading(scan, id)); !both.empty()) {
+        fields = sector_fields(scan, both[0]);
+        const Record others = sector_fields(scan, both[1]);
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            const double* a = std::get_if<double>(&fields[i].value);
+            const double* b = std::get_if<double>(&others[i].value);
+            fields[i].value = a && b ? Field::Value((*a + *b) / 2) : Field::Value();
+        }
+        std::ignore = numbers(scan, id);
+    } else {
+        const Measurements& measured = measurements(scan, id);
+        add_sectors(fields, measure_sectors(info_of(scan, id), content(scan, id), measured));
+    }
     values.emplace();
     for (const Field& field : fields) {
         const double* number = std::get_if<double>(&field.value);
@@ -189,7 +234,12 @@ bool Study::fetch_content(ScanId scan, GradingId id) const {
 
 bool Study::fetch_numbers(ScanId scan, GradingId id) const {
     const GradingCache& cache = *grading(scan, id).cache;
-    return (cache.numbers && cache.sectors) || fetch_content(scan, id);
+    if (cache.numbers && cache.sectors) return true;
+    bool at_hand = fetch_content(scan, id);
+    for (const GradingId reading : averaged(this->scan(scan), grading(scan, id))) {
+        at_hand = fetch_numbers(scan, reading) && at_hand;
+    }
+    return at_hand;
 }
 
 void Study::set_reader(std::string name) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <string_view>
 
 #include "study/record.hpp"
 
@@ -44,6 +45,16 @@ public:
     [[nodiscard]] RatePlan rate_plan() const;
     [[nodiscard]] AgreementPlan agreement_plan() const;
     [[nodiscard]] CohortPlan cohort_plan() const;
+
+    /// Null if there is none.
+    [[nodiscard]] const Protocol* protocol() const;
+    [[nodiscard]] const std::optional<Package>& package() const { return data_.package; }
+    /// While it is, a person's change to anything but the analysis plan throws InputError.
+    [[nodiscard]] bool is_locked() const;
+    /// The version of the rules that its numbers were measured by: the lock's, or the program's.
+    [[nodiscard]] std::string_view numbers_rules() const;
+    /// What the grading is measured with: the scan's, or for a signed one the scale of that time.
+    [[nodiscard]] const ScanInfo& info_of(ScanId scan, GradingId id) const;
 
     // What loads on demand. Each throws InputError if its file is damaged or has gone.
 
@@ -160,17 +171,34 @@ public:
     ///
     /// Correcting or signing makes the reader's grading the one of record, unless that is disputed
     /// or is another person's from which this was not copied. A masked one waits for its signing,
-    /// and then disputes another person's.
-    GradingId sign_off(ScanId scan, GradingId id);
+    /// and then disputes another person's. An empty blank is signed only `even_without_ez`.
+    GradingId sign_off(ScanId scan, GradingId id, bool even_without_ez = false);
     void review(ScanId scan, GradingId id, bool approved, std::string comment);
     /// If it was the one of record, its parent becomes that, or else a method's result.
     void delete_grading(ScanId scan, GradingId id);
     void choose_record(ScanId scan, GradingId id);
     void rename_grading(ScanId scan, GradingId id, const std::string& name);
 
+    // A trial. Each throws any obstacle as an InputError; the folder trial/ has the rest.
+
+    void set_protocol(const std::optional<Protocol>& protocol);
+    void set_waiver(ScanId id, const Waiver& waiver);
+    void note_package(const std::string& summary);
+    /// Makes two readings final if they are within the tolerance. False while they are being
+    /// fetched.
+    [[nodiscard]] bool apply_rule(ScanId id);
+    /// Makes a reading final, or signs any other grading and makes it so. Returns the final one.
+    GradingId adjudicate(ScanId scan, GradingId id, const std::string& comment);
+    /// `table` is what report/trial makes of the study now.
+    void lock(std::string table);
+    void unlock(const std::string& reason);
+
     /// A union by id, which gives the same study in any order and any number of times. What one
     /// copy changed after the other replaces it; `disputes` lists what they changed apart. Returns
     /// the id here of each of the other's scans. Work that is `unsaved` is so here too.
+    ///
+    /// Of a masked package, only its reader's gradings are taken, each to its scan; one that has no
+    /// scan here has no id. Throws InputError, and changes nothing, if it would change what is locked.
     std::vector<ScanId> merge(Study other, bool unsaved = false);
     /// For results that were made apart, of scans that are here: patients keep their pseudonyms.
     std::vector<ScanId> merge_results(Study other);
@@ -182,6 +210,7 @@ private:
     StudyData data_;
     std::vector<Patient> patients_;
     std::string reader_;
+    bool reader_is_masked_ = false;
     std::uint32_t last_id_ = 0;
     Order last_order_ = 0;
     std::uint64_t revision_ = 0;

@@ -13,6 +13,7 @@
 #include "study/fingerprint.hpp"
 #include "study/listing.hpp"
 #include "study/parts.hpp"
+#include "study/trial/package.hpp"
 
 namespace ezmap {
 namespace {
@@ -85,7 +86,14 @@ ScanInfo without_identity(ScanInfo info) {
     return info;
 }
 
+bool has_fingerprint(const std::optional<Package>& package, const StudyScan& scan,
+                     const std::string& fingerprint) {
+    return package ? is_masked_as(*package, fingerprint, scan.fingerprint)
+                   : fingerprint == scan.fingerprint;
+}
+
 void measure_for_saving(const Study& study, const StudyScan& scan) {
+    if (study.package()) return;
     for (const NamedGrading& grading : scan.gradings) {
         if (grading.is_kept() && study.fetch_numbers(scan.id, grading.id)) {
             std::ignore = study.sector_fields(scan.id, grading.id);
@@ -94,7 +102,7 @@ void measure_for_saving(const Study& study, const StudyScan& scan) {
 }
 
 StudyWriter::StudyWriter(const Study& study, bool with_identities, Sink sink)
-    : sink_(std::move(sink)), files_(study.data().files) {
+    : sink_(std::move(sink)), files_(study.data().files), package_(study.package()) {
     std::size_t members = 2;
     for (const ScanId id : scans_in_order(study)) {
         const StudyScan& scan = study.scan(id);
@@ -139,7 +147,7 @@ double StudyWriter::fraction_written() const {
 void StudyWriter::add_images(ScanId id, const ScanPixels& pixels) {
     const auto index = static_cast<int>(std::ranges::find(scans_, id) - scans_.begin());
     const StudyScan& scan = described_.at(index);
-    if (fingerprint_of(pixels) != scan.fingerprint) {
+    if (!has_fingerprint(package_, scan, fingerprint_of(pixels))) {
         throw InputError("A scan's files have changed or gone since it was opened.");
     }
     for (const Bytes& piece : add_study_images(zip_, index + 1, scan.info, pixels)) sink_(piece);
@@ -205,11 +213,12 @@ Study read_study(const InputFile& file) {
 ScanId scan_with_images(const Study& study, const std::vector<ScanId>& merged,
                         const ScanInfo& images) {
     const std::size_t index = std::stoul(images.series) - 1;
-    if (index >= merged.size()) return {};
+    if (index >= merged.size() || merged[index] == ScanId{}) return {};
     return same_size(study.scan(merged[index]).info, images) ? merged[index] : ScanId{};
 }
 
 std::string study_file_stem(const Study& study) {
+    if (study.package()) return "package_" + file_safe(study.package()->reader);
     const std::string stem =
         study.patients().size() == 1 ? patient_stem(study.patients().front()) : "";
     return stem.empty() ? "study" : stem;

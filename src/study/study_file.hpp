@@ -14,6 +14,10 @@ namespace ezmap {
 /// Without what could name the patient: identity, source and series.
 ScanInfo without_identity(ScanInfo info);
 
+/// Whether pixels with that fingerprint are the scan's. A package's scans have masked ones.
+bool has_fingerprint(const std::optional<Package>& package, const StudyScan& scan,
+                     const std::string& fingerprint);
+
 /// So that whoever opens the file has its numbers at once. `StudyWriter` does it for every scan
 /// together, which takes long unless it has been done.
 void measure_for_saving(const Study& study, const StudyScan& scan);
@@ -47,6 +51,7 @@ private:
     std::vector<ScanId> scans_;
     std::vector<StudyScan> described_;
     std::vector<StudyData::File> files_;
+    std::optional<Package> package_;
     std::vector<Part> parts_;
     std::size_t parts_written_ = 0;
 };
@@ -68,7 +73,7 @@ Study read_study(StudyMembers members, std::shared_ptr<const PartSource> rest = 
 ScanId scan_with_images(const Study& study, const std::vector<ScanId>& merged,
                         const ScanInfo& images);
 
-/// For a file name: the one patient's label or pseudonym, or else "study".
+/// For a file name: the one patient's label or pseudonym, a package's reader, or else "study".
 std::string study_file_stem(const Study& study);
 /// As in "P-7K3QXM_OS_2009-07-20".
 std::string scan_file_stem(const Study& study, const StudyScan& scan);

@@ -10,6 +10,7 @@
 #include "study/parts.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/readings.hpp"
 
 namespace ezmap {
 namespace {
@@ -46,7 +47,10 @@ GradingStatus status_of(const StudyScan& scan, const NamedGrading& grading) {
                grading.origin.kind == Kind::reader &&
                reader_key(other.record.made.reader) == reader_key(record.made.reader);
     };
-    if (grading.kept.outdated || std::ranges::any_of(scan.gradings, supersedes)) {
+    const auto has_fallen = [&](Uid reading) {
+        return std::ranges::count(standing_readings(scan), reading, &NamedGrading::uid) == 0;
+    };
+    if (grading.kept.outdated || std::ranges::any_of(grading.kept.mean_of, has_fallen) || std::ranges::any_of(scan.gradings, supersedes)) {
         return GradingStatus::superseded;
     }
     if (!record.signed_off) return GradingStatus::draft;
@@ -58,18 +62,26 @@ void settle_gradings(StudyScan& scan) {
     std::ranges::sort(scan.gradings, {}, [](const NamedGrading& each) {
         return std::tuple(each.kept.since, each.uid, each.kept.change);
     });
+    std::set<const NamedGrading*> repeats;
+    for (const Reading& reading : readings_of(scan)) {
+        repeats.insert(reading.repeats.begin(), reading.repeats.end());
+    }
     std::set<std::string> names;
     for (NamedGrading& grading : scan.gradings) {
-        std::string& name = grading.record.name = grading.kept.name;
+        const std::string stem = grading.kept.name + (repeats.contains(&grading) ? ", repeat" : "");
+        std::string& name = grading.record.name = stem;
         if (grading.partial && names.contains(name)) name += " (running)";
         for (int number = 2; !names.insert(name).second; ++number) {
-            name = fmt::format("{} {}", grading.kept.name, number);
+            name = fmt::format("{} {}", stem, number);
         }
     }
     for (NamedGrading& grading : scan.gradings) {
         const NamedGrading* parent = scan.find(grading.parent);
         grading.record.based_on = parent ? parent->record.name : grading.kept.parent_name;
         grading.record.status = status_of(scan, grading);
+        grading.record.signed_at_other_scale =
+            grading.record.signed_off && !is_same_scale(scan, grading.made_with, scan.entered) &&
+            info_with(scan, grading.made_with);
     }
 }
 
@@ -87,6 +99,12 @@ void settle_record(StudyScan& scan) {
                                ? scan.kept.has_had_record
                                : candidates > 1 || std::ranges::any_of(versions, differs);
     scan.of_record = candidates == 1 && !scan.record_disputed ? scan.find(chosen)->id : GradingId{};
+    scan.no_record = NoRecord::other;
+    if (const NamedGrading* grading = scan.grading_of_record()) {
+        if (grading->record.signed_at_other_scale) scan.no_record = NoRecord::signed_at_other_scale;
+        if (is_returned(grading->record)) scan.no_record = NoRecord::returned;
+    }
+    if (scan.no_record != NoRecord::other) scan.of_record = {};
 }
 
 }  // namespace
@@ -142,6 +160,10 @@ std::string entered_text(const EnteredValues& entered) {
     return text.empty() ? "nothing" : text;
 }
 
+void refuse_if(const std::string& obstacle) {
+    if (!obstacle.empty()) throw InputError(obstacle);
+}
+
 Order StudyChanges::next_order() {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     return study_.last_order_ =
@@ -149,6 +171,11 @@ Order StudyChanges::next_order() {
 }
 
 const AuditEntry& StudyChanges::log(AuditEntry entry) {
+    if (!entry.automatic && entry.topic != AuditEntry::Topic::plan) require_unlocked();
+    return log_even_if_locked(std::move(entry));
+}
+
+const AuditEntry& StudyChanges::log_even_if_locked(AuditEntry entry) {
     entry.by = {entry.automatic ? "" : study_.reader_, std::time(nullptr)};
     if (entry.uid == Uid{}) entry.uid = random_uid();
     entry.order = next_order();
@@ -198,7 +225,12 @@ void StudyChanges::settle(StudyScan& scan) {
     scan.is_baseline = value_of(scan.kept.is_baseline);
     scan.aligned_by_hand = value_of(scan.kept.aligned_by_hand);
     settle_gradings(scan);
-    settle_record(scan);
+    scan.decision.reset();
+    if (const Protocol* protocol = study_.protocol()) {
+        settle_decision(scan, *protocol);
+    } else {
+        settle_record(scan);
+    }
     scan.revision = ++study_.revision_;
 }
 

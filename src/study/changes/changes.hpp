@@ -67,6 +67,10 @@ bool is_same_scale(const StudyScan& scan, const EnteredValues& a, const EnteredV
 /// Whether measuring gives the same for both.
 bool measure_alike(const ScanInfo& a, const ScanInfo& b);
 std::string entered_text(const EnteredValues& entered);
+/// Throws it as an InputError, unless it is empty.
+void refuse_if(const std::string& obstacle);
+/// What is final under the protocol, and so of record.
+void settle_decision(StudyScan& scan, const Protocol& protocol);
 
 class StudyChanges {
 public:
@@ -83,8 +87,10 @@ public:
         return const_cast<NamedGrading&>(study_.grading(scan, id));
     }
 
-    /// Adds who, when and, unless it has one, an id.
+    /// Adds who, when and, unless it has one, an id. It throws InputError for a change that a lock
+    /// forbids, so log first.
     const AuditEntry& log(AuditEntry entry);
+    void require_unlocked() const;
 
     /// Replaces every version, and logs that. False if they all had that value.
     template <typename T>
@@ -99,6 +105,7 @@ public:
     // These derive what is shown from what is kept.
 
     void settle(StudyScan& scan);
+    void settle_all();
     void settle_values(StudyScan& scan);
     void group_patients();
     void forget_measurements(NamedGrading& grading);
@@ -130,16 +137,35 @@ public:
     void renew(ScanId scan, GradingId id, AuditEntry entry);
     void set_record(ScanId scan, GradingId id, AuditEntry entry);
     void offer_as_record(ScanId scan, GradingId id);
+    /// Whether the reader is now shown one scan's images and their own grading, and nothing else.
+    void set_masked(bool masked) { study_.reader_is_masked_ = masked; }
+    void unmask(ScanId scan, GradingId id, const std::string& why);
+    void unmask_if_in_view(ScanId scan, GradingId id);
+
+    // A trial.
+
+    GradingId add_mean(ScanId scan, const NamedGrading& a, const NamedGrading& b);
+    void decide(ScanId scan, GradingId id, Decision decision, AuditEntry entry);
+    void add_lock(Lock lock, AuditEntry entry);
+    /// Numbers that other rules made last only as long as their lock.
+    void measure_anew_unless(std::string_view rules_of_numbers);
+    void require_mergeable(const Study& other, bool unsaved) const;
+    void merge_trial(const StudyData& theirs, const std::set<Uid>& replaced);
+    std::vector<ScanId> take_back(Study package);
 
     // Merging.
 
     [[nodiscard]] std::set<Uid> replaced_changes() const;
     void absorb(Person other);
     void absorb(StudyScan& into, StudyScan other, const std::set<Uid>& replaced);
+    void add_gradings(StudyScan& into, std::vector<NamedGrading> gradings,
+                      const std::set<Uid>& replaced);
     void merge_log(std::vector<AuditEntry> other, bool unsaved);
     void find_last_work();
 
 private:
+    const AuditEntry& log_even_if_locked(AuditEntry entry);
+
     Study& study_;
     StudyData& data_;
 };

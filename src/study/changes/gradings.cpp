@@ -17,6 +17,8 @@ namespace {
 using Kind = GradingOrigin::Kind;
 using Topic = AuditEntry::Topic;
 
+constexpr std::string_view masked_ending = " (masked)";
+
 std::string default_name(const GradingOrigin& origin) {
     switch (origin.kind) {
         case Kind::model:
@@ -42,10 +44,6 @@ void require_size(const Grading& grading, const ScanInfo& info) {
     throw InputError(
         fmt::format("The grading has {} B-scans of {} A-scans, but the scan has {} of {}.",
                     grading.bscan_count(), grading.width(), info.bscans, info.width));
-}
-
-void refuse_if(const std::string& obstacle) {
-    if (!obstacle.empty()) throw InputError(obstacle);
 }
 
 AuditEntry about(ScanId scan, const NamedGrading& grading, AuditEntry entry) {
@@ -94,15 +92,20 @@ GradingId StudyChanges::add(ScanId scan, Grading content, std::string name) {
 
 GradingId StudyChanges::add_own(ScanId scan, Grading content, const NamedGrading* original,
                                 bool masked) {
+    require_unlocked();
     content.origin.kind = Kind::reader;
     std::string name = study_.reader_;
     if (name.empty()) name = original ? "Corrected" : "From blank";
     const NamedGrading from = original ? *original : NamedGrading{};
-    const GradingId id = add(scan, std::move(content), masked ? name + " (masked)" : name);
+    if (masked && is_returned(from.record)) name += ", revised";
+    if (masked) name += masked_ending;
+    const GradingId id = add(scan, std::move(content), name);
     NamedGrading& added = grading(scan, id);
     added.record.made.reader = study_.reader_;
     added.record.masked = masked;
+    added.record.from_package = masked && study_.package();
     if (original) {
+        added.record.earlier_authors = authors_of(from);
         added.parent = from.uid;
         added.kept.parent_name = from.record.name;
         // A copy of a correction shares its base, so that no grading needs more than two parts.
@@ -167,8 +170,26 @@ void StudyChanges::renew(ScanId scan, GradingId id, AuditEntry entry) {
     settle(this->scan(scan));
 }
 
+void StudyChanges::unmask(ScanId scan, GradingId id, const std::string& why) {
+    NamedGrading& named = grading(scan, id);
+    if (!std::exchange(named.record.masked, false)) return;
+    named.record.unmasked = why;
+    std::string& name = named.kept.name;
+    if (name.ends_with(masked_ending)) name.resize(name.size() - masked_ending.size());
+    if (named.is_kept()) {
+        named.kept.named = next_order();
+        renew(scan, id, {.what = "Is masked no longer: " + why});
+    }
+    settle(this->scan(scan));
+}
+
+void StudyChanges::unmask_if_in_view(ScanId scan, GradingId id) {
+    if (!study_.reader_is_masked_) unmask(scan, id, "it was changed or signed outside the worklist");
+}
+
 void StudyChanges::commit(ScanId scan, GradingId id, const std::string& what,
                           const std::string& old_value) {
+    unmask_if_in_view(scan, id);
     NamedGrading& named = grading(scan, id);
     if (named.cache->is_being_made) pack(scan, id);
     Signature& made = named.record.made;
@@ -205,7 +226,11 @@ void StudyChanges::set_record(ScanId scan, GradingId id, AuditEntry entry) {
 void StudyChanges::offer_as_record(ScanId scan, GradingId id) {
     StudyScan& owner = this->scan(scan);
     const NamedGrading& own = grading(scan, id);
-    if (owner.of_record == id || (own.record.masked && !own.record.signed_off)) return;
+    const bool is_reading = is_from_worklist(own.record);
+    if (study_.protocol() || study_.package() || owner.of_record == id ||
+        (is_reading && !own.record.signed_off)) {
+        return;
+    }
     const NamedGrading* present = owner.grading_of_record();
     const bool is_anothers =
         present && present->origin.kind == Kind::reader && present->uid != own.parent &&
@@ -213,7 +238,7 @@ void StudyChanges::offer_as_record(ScanId scan, GradingId id) {
         reader_key(present->record.made.reader) != reader_key(own.record.made.reader);
     if (!is_anothers && !owner.record_disputed) {
         set_record(scan, id, {.what = "Became the grading of record"});
-    } else if (own.record.masked && !owner.kept.record.empty()) {
+    } else if (is_reading && !owner.kept.record.empty()) {
         // As if the two had worked in files of their own.
         const AuditEntry& entry = log({.scan = scan,
                                        .grading = own.record.name,
@@ -273,8 +298,13 @@ void Study::fill_result(ScanId scan, GradingId partial, const std::function<void
 GradingId Study::finish_result(ScanId scan, GradingId partial, Takes takes) {
     if (!grading(scan, partial).partial) throw std::logic_error("That result is finished.");
     require_size(content(scan, partial), this->scan(scan).info);
+    if (is_locked()) {
+        discard(scan, partial);
+        return {};
+    }
     StudyChanges changes(*this);
     const GradingId id = changes.keep_program_grading(scan, partial);
+    if (protocol()) return id;
     const StudyScan& owner = this->scan(scan);
     const NamedGrading* present = owner.grading_of_record();
     const bool is_vacant = !owner.record_disputed && value_of(owner.kept.record) == Uid{};
@@ -305,6 +335,7 @@ GradingId Study::add_stored_lines(ScanId scan, Grading grading) {
 
 GradingId Study::import_grading(ScanId scan, Grading grading, const std::string& name) {
     StudyChanges changes(*this);
+    changes.require_unlocked();
     grading.origin = {.kind = Kind::file, .method = "imported"};
     const GradingId id = changes.add(scan, std::move(grading), boost::trim_copy(name));
     changes.grading(scan, id).record.made.reader = reader_;
@@ -331,11 +362,16 @@ GradingId Study::begin_blank(ScanId scan, const ScanPixels* pixels, bool masked)
     return StudyChanges(*this).add_own(scan, std::move(blank), nullptr, masked);
 }
 
-GradingId Study::sign_off(ScanId scan, GradingId id) {
+GradingId Study::sign_off(ScanId scan, GradingId id, bool even_without_ez) {
     refuse_if(obstacle_to_sign_off(*this, grading(scan, id)));
+    if (!even_without_ez && is_empty_blank(*this, scan, id)) {
+        throw InputError("No EZ is marked in this grading. Mark it, or sign it as having none.");
+    }
     if (!is_open_to_reader(*this, grading(scan, id))) id = begin_copy(scan, id);
     StudyChanges changes(*this);
+    changes.unmask_if_in_view(scan, id);
     NamedGrading& named = changes.grading(scan, id);
+    named.record.untouched = !named.is_kept() && named.parent != Uid{};
     named.record.signed_off = Signature{reader_, std::time(nullptr)};
     named.made_with = this->scan(scan).entered;
     changes.commit(scan, id, "Signed off", {});
@@ -348,7 +384,7 @@ void Study::review(ScanId scan, GradingId id, bool approved, std::string comment
     NamedGrading& named = changes.grading(scan, id);
     const AuditEntry& entry =
         changes.log(about(scan, named,
-                          {.what = approved ? "Approved on review" : "Returned on review",
+                          {.what = (approved ? "Approved on review" : "Returned on review") + (comment.empty() ? "" : " (" + comment + ")"),
                            .old_value = std::string(name_of(named.record.status)),
                            .new_value = approved ? "approved" : "returned"}));
     named.record.reviews.push_back({entry.by, approved, std::move(comment), entry.order});
@@ -383,9 +419,8 @@ void Study::delete_grading(ScanId scan, GradingId id) {
 
 void Study::choose_record(ScanId scan, GradingId id) {
     const NamedGrading& named = grading(scan, id);
-    if (named.partial) throw InputError("The scan is still being analysed.");
-    if (!named.is_kept()) throw InputError("Nothing has been graded in it yet.");
     if (this->scan(scan).of_record == id) return;
+    refuse_if(obstacle_to_record(*this, named));
     StudyChanges changes(*this);
     if (has_twin(this->scan(scan), named)) {
         changes.renew(scan, id, {.what = "Kept apart from a copy that was changed elsewhere"});

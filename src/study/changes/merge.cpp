@@ -19,6 +19,25 @@ bool describes_better(const StudyScan& a, const StudyScan& b) {
     return rank(a) < rank(b);
 }
 
+bool is_signed(const StudyScan& scan) {
+    return std::ranges::any_of(
+        scan.gradings, [](const NamedGrading& each) { return each.record.signed_off.has_value(); });
+}
+
+/// Another kind of file may give the same images a slightly different scale.
+void take_scale(ScanInfo& info, const ScanInfo& from) {
+    info.pattern = from.pattern;
+    info.um_across = from.um_across;
+    info.um_deep = from.um_deep;
+    info.um_between = from.um_between;
+    info.scale_origin = from.scale_origin;
+    info.scale_note = from.scale_note;
+    info.width_degrees = from.width_degrees;
+    info.paths = from.paths;
+    info.paths_oriented = from.paths_oriented;
+    info.fundus_size_mm = from.fundus_size_mm;
+}
+
 /// `a` and `b` are the same version of a grading, or two runs of one method.
 bool is_better(const StudyScan& scan, const NamedGrading& a, const NamedGrading& b) {
     const auto rank = [&](const NamedGrading& each) {
@@ -160,7 +179,11 @@ void StudyChanges::absorb(Person other) {
 
 void StudyChanges::absorb(StudyScan& into, StudyScan other, const std::set<Uid>& replaced) {
     ScanInfo& info = into.as_read;
-    if (into.awaits_files && describes_better(other, into)) std::swap(info, other.as_read);
+    const bool swaps = into.awaits_files && describes_better(other, into);
+    if (swaps) std::swap(info, other.as_read);
+    if (is_signed(into) != is_signed(other) && is_signed(into) == swaps) {
+        take_scale(info, other.as_read);
+    }
     if (std::pair(info.identity == Identity{}, info.source.empty()) >
         std::pair(other.as_read.identity == Identity{}, other.as_read.source.empty())) {
         info.identity = other.as_read.identity;
@@ -175,6 +198,8 @@ void StudyChanges::absorb(StudyScan& into, StudyScan other, const std::set<Uid>&
     unite(kept.moved_to, other.kept.moved_to, replaced);
     unite(kept.entered, other.kept.entered, replaced);
     unite(kept.record, other.kept.record, replaced);
+    unite(kept.decision, other.kept.decision, replaced);
+    unite(kept.waiver, other.kept.waiver, replaced);
     unite(kept.visit, other.kept.visit, replaced);
     unite(kept.left_out, other.kept.left_out, replaced);
     unite(kept.is_baseline, other.kept.is_baseline, replaced);
@@ -184,19 +209,29 @@ void StudyChanges::absorb(StudyScan& into, StudyScan other, const std::set<Uid>&
     unite_fits(into.vessel_fits, other.vessel_fits);
     settle_values(into);
 
-    const bool numbers_hold = measure_alike(into.info, other.info);
-    std::erase_if(other.gradings, [](const NamedGrading& each) { return !each.is_kept(); });
-    for (NamedGrading& grading : other.gradings) {
+    if (!measure_alike(into.info, other.info)) {
+        for (NamedGrading& grading : other.gradings) forget_measurements(grading);
+    }
+    add_gradings(into, std::move(other.gradings), replaced);
+}
+
+void StudyChanges::add_gradings(StudyScan& into, std::vector<NamedGrading> gradings,
+                                const std::set<Uid>& replaced) {
+    std::erase_if(gradings, [](const NamedGrading& each) { return !each.is_kept(); });
+    for (NamedGrading& grading : gradings) {
         grading.id = next_id<GradingId>();
         grading.revision = ++study_.revision_;
-        if (!numbers_hold) forget_measurements(grading);
     }
-    unite_gradings(into, std::move(other.gradings), replaced);
+    unite_gradings(into, std::move(gradings), replaced);
     settle(into);
 }
 
 std::vector<ScanId> Study::merge(Study other, bool unsaved) {
     StudyChanges changes(*this);
+    if (other.package() && !package() && !scans().empty()) return changes.take_back(std::move(other));
+    changes.require_mergeable(other, unsaved);
+    const std::string own_rules(numbers_rules());
+    const std::string their_rules(other.numbers_rules());
     StudyData& theirs = other.data_;
     last_order_ = std::max(last_order_, other.last_order_);
     data_.files.insert(data_.files.end(), theirs.files.begin(), theirs.files.end());
@@ -234,6 +269,7 @@ std::vector<ScanId> Study::merge(Study other, bool unsaved) {
     changes.merge_log(std::move(theirs.log), unsaved);
 
     const std::set<Uid> replaced = changes.replaced_changes();
+    changes.merge_trial(theirs, replaced);
     for (std::size_t index = 0; index < ids.size(); ++index) {
         changes.absorb(changes.scan(ids[index]), std::move(theirs.scans[index]), replaced);
     }
@@ -242,6 +278,7 @@ std::vector<ScanId> Study::merge(Study other, bool unsaved) {
     unite(data_.agreement_plan, theirs.agreement_plan, replaced);
     unite(data_.cohort_plan, theirs.cohort_plan, replaced);
     changes.group_patients();
+    for (const std::string& rules : {own_rules, their_rules}) changes.measure_anew_unless(rules);
     return ids;
 }
 

@@ -204,6 +204,7 @@ void StudyChanges::relate(const StudyScan& scan, std::size_t among_first_scans) 
 }
 
 Uid StudyChanges::add_person(const StudyScan& scan) {
+    require_unlocked();
     std::string pseudonym = pseudonym_for(text_of(scan.uid));
     while (std::ranges::count(data_.people, pseudonym, &Person::pseudonym) > 0) {
         pseudonym = pseudonym_for(pseudonym);

@@ -162,7 +162,7 @@ void Study::note_images_found(ScanId id) {
 
 bool Study::lacks_vessels(ScanId id) const {
     const StudyScan& found = scan(id);
-    return found.as_read.fundus_size_mm && !found.as_read.paths.empty() && !found.kept.vessels &&
+    return !package() && found.as_read.fundus_size_mm && !found.as_read.paths.empty() && !found.kept.vessels &&
            !found.kept.has_no_fundus;
 }
 
@@ -179,6 +179,9 @@ void Study::set_fundus(ScanId id, const Image& fundus) {
 
 void Study::remove_scan(ScanId id) {
     StudyChanges changes(*this);
+    if (const StudyScan* gone = find(id); gone && protocol() && !gone->fingerprint.empty()) {
+        changes.log({.what = "Closed the unread scan " + text_of(gone->uid), .topic = Topic::trial});
+    }
     std::erase_if(data_.scans, [id](const StudyScan& each) { return each.id == id; });
     std::erase_if(data_.log, [id](const AuditEntry& entry) { return entry.scan == id; });
     if (data_.scans.empty()) data_ = {};

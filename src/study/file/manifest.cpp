@@ -14,6 +14,9 @@
 #include "study/file/rules.hpp"
 #include "study/parts.hpp"
 #include "study/study_file.hpp"
+#include "study/file/seal.hpp"
+#include "study/trial/protocol_file.hpp"
+#include "formats/common/text.hpp"
 
 namespace ezmap {
 
@@ -51,7 +54,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AuditEntry::Topic, {{AuditEntry::Topic::scan, "scan
                                                  {AuditEntry::Topic::grading, "grading"},
                                                  {AuditEntry::Topic::record, "record"},
                                                  {AuditEntry::Topic::patient, "patient"},
-                                                 {AuditEntry::Topic::plan, "plan"}})
+                                                 {AuditEntry::Topic::plan, "plan"},
+{AuditEntry::Topic::trial, "trial"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
                                          {Transform::sqrt, "sqrt"},
@@ -94,10 +98,14 @@ EZMAP_JSON_FIELDS(CohortPlan, model, trial, every_scale)
 EZMAP_JSON_FIELDS(Person, uid, since, pseudonym, keys, same_as, label)
 EZMAP_JSON_FIELDS(AuditEntry, by, grading, what, old_value, new_value, topic, subject, automatic,
                   uid, order, replaces)
-EZMAP_JSON_FIELDS(GradingRecord, made, masked, signed_off, reviews)
+EZMAP_JSON_FIELDS(Decision, grading, readings, rule, adjudicator, comment)
+EZMAP_JSON_FIELDS(Waiver, reason, checks)
+EZMAP_JSON_FIELDS(Lock, locked, reason, table, uid, order, by, program, rules)
+EZMAP_JSON_FIELDS(Package, uid, reader)
+EZMAP_JSON_FIELDS(GradingRecord, made, masked, from_package, unmasked, earlier_authors, untouched, signed_off, reviews)
 EZMAP_JSON_FIELDS(NamedGrading::Kept, change, since, name, named, parent_name, outdated, fovea,
-                  base, changes)
-EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, visit, left_out, is_baseline,
+                  base, changes, mean_of)
+EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, decision, waiver, visit, left_out, is_baseline,
                   aligned_by_hand, vessels, has_had_record)
 // NOLINTEND(misc-use-internal-linkage, modernize-avoid-c-arrays)
 
@@ -188,7 +196,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
     return cache;
 }
 
-json describe_scan(const StudyScan& scan, bool with_identities, Bytes& arrays) {
+json describe_scan(const StudyScan& scan, bool with_identities, bool with_numbers, Bytes& arrays) {
     ScanInfo info = with_identities ? scan.as_read : without_identity(scan.as_read);
     json out = scan.kept;
     out["uid"] = scan.uid;
@@ -205,7 +213,7 @@ json describe_scan(const StudyScan& scan, bool with_identities, Bytes& arrays) {
         entry["parent"] = grading.parent;
         entry["origin"] = grading.origin;
         entry["made_with"] = grading.made_with;
-        entry["measured"] = describe_numbers(*grading.cache, arrays);
+        entry["measured"] = with_numbers ? describe_numbers(*grading.cache, arrays) : json();
         gradings.push_back(std::move(entry));
     }
     return out;
@@ -273,7 +281,10 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
                             bool with_identities) {
     const StudyData& data = study.data();
     json out{{"written_by", "EZMap " EZMAP_VERSION},
-             {"rules", rules_version()},
+             {"rules", study.numbers_rules()},
+             {"protocol", data.protocol},
+             {"locks", data.locks},
+             {"package", data.package},
              {"rate_plan", data.rate_plan},
              {"agreement_plan", data.agreement_plan},
              {"cohort_plan", data.cohort_plan},
@@ -291,7 +302,7 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         patients.insert(scan.patient);
         people.insert(scan.uid);
         for (const Version<Uid>& move : scan.kept.moved_to) people.insert(move.value);
-        out["scans"].push_back(describe_scan(scan, with_identities, manifest.arrays));
+        out["scans"].push_back(describe_scan(scan, with_identities, !data.package, manifest.arrays));
         for_each_part(scan, [&](const Part& part) {
             if (parts.insert(part.hash).second) manifest.parts.push_back(part);
         });
@@ -301,14 +312,19 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         people.insert(person.uid);
         out["people"].push_back(person);
     }
+    std::string link;
     for (const AuditEntry& entry : data.log) {
         const bool is_of_another =
             entry.topic == AuditEntry::Topic::patient && !people.contains(entry.subject);
         if (!numbers.contains(entry.scan) || is_of_another) continue;
-        out["audit"].emplace_back(entry)["scan"] = numbers.at(entry.scan);
+        json& written = out["audit"].emplace_back(entry);
+        written["scan"] = numbers.at(entry.scan);
+        link = chained(link, entry, entry.scan == ScanId{} ? Uid{} : study.scan(entry.scan).uid);
+        written["hash"] = link;
     }
     manifest.text =
         study_manifest_head() + out.dump(-1, ' ', false, json::error_handler_t::replace).substr(1);
+    add_seal(manifest.text, manifest.arrays);
     return manifest;
 }
 
@@ -320,6 +336,13 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
     in.at("agreement_plan").get_to(data.agreement_plan);
     if (in.contains("cohort_plan")) in.at("cohort_plan").get_to(data.cohort_plan);
     require_sound_plan(data);
+    if (in.contains("locks")) {
+        in.at("protocol").get_to(data.protocol);
+        in.at("locks").get_to(data.locks);
+        in.at("package").get_to(data.package);
+    }
+    const bool is_locked = !data.locks.empty() && data.locks.back().locked;
+    const bool numbers_hold = is_locked || in.at("rules") == rules_version();
     std::set<Uid> people;
     for (const json& entry : in.at("people")) {
         Person& person = data.people.emplace_back(entry.get<Person>());
@@ -328,7 +351,7 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
     }
     for (const json& entry : in.at("scans")) {
         StudyScan& scan =
-            data.scans.emplace_back(read_scan(entry, arrays, in.at("rules") == rules_version()));
+            data.scans.emplace_back(read_scan(entry, arrays, numbers_hold));
         scan.id = static_cast<ScanId>(data.scans.size());
         // Each has a person of its own, and the id by which its files will find it.
         require_number(people.erase(scan.uid), 1, 1);
@@ -342,6 +365,9 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
         const auto number = entry.at("scan").get<std::uint32_t>();
         require_number(number, 0, data.scans.size());
         added.scan = ScanId{number};
+    }
+    if ((in.contains("seal") || in.contains("locks")) && !seal_holds(as_text(manifest), arrays)) {
+        note_edit(data, as_text(manifest));
     }
     return data;
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "measure/measurements.hpp"
+
+// The mean of two readings of one scan.
+namespace ezmap {
+
+/// Lines and map half way between the two, to draw. Each comes with what was measured of it.
+Grading midway(Grading a, const Measurements& of_a, const Grading& b, const Measurements& of_b);
+
+/// Each number's exact mean, where both have it, and the flags of both. It has no map or fovea.
+Measurements mean_numbers(const Measurements& a, const Measurements& b);
+
+}  // namespace ezmap
