@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <utility>
 
 namespace ezmap {
 
@@ -32,7 +33,7 @@ struct Option {
     /// What it holds beforehand is the default. A list takes every positional argument, or one
     /// value each time that its option is given.
     std::variant<bool*, int*, double*, std::optional<double>*, std::string*,
-                 std::vector<std::string>*>
+                 std::vector<std::string>*, std::pair<std::string, std::string>*>
         target;
     bool required = false;
     std::vector<std::string> choices;  ///< In any letter case.

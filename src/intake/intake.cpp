@@ -8,6 +8,7 @@
 
 #include "intake/row_matching.hpp"
 #include "scan/error.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -128,6 +129,8 @@ Intake plan_intake(std::span<const FoundScan> found, std::vector<FileNote> failu
 
 ScanId admit(Study& study, ScanInfo as_read, const Arrival& arrival) {
     const ScanId id = study.add_scan(std::move(as_read));
+    // A locked study takes in nothing but the images of its own scans.
+    if (study.is_locked()) return id;
     if (!arrival.patient.empty()) study.assign_patient(id, arrival.patient);
     study.set_visit(id, arrival.visit);
     study.set_entered_values(id, arrival.entered);
@@ -136,6 +139,10 @@ ScanId admit(Study& study, ScanInfo as_read, const Arrival& arrival) {
 
 Recognition recognise(Study& study, ScanId id, const std::string& fingerprint) {
     const StudyScan& fresh = study.scan(id);
+    if (study.is_locked() && std::ranges::count(study.scans(), fingerprint, &StudyScan::fingerprint) == 0) {
+        study.remove_scan(id);
+        return {{}, true, std::string(locked_refusal)};
+    }
     const auto twin = std::ranges::find_if(study.scans(), [&](const StudyScan& other) {
         return other.fingerprint == fingerprint && other.id != id && !other.awaits_files;
     });

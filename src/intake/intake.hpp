@@ -66,6 +66,7 @@ struct Recognition {
     /// The study held it already, and the new scan has gone.
     bool duplicate = false;
     std::string error;  ///< For a duplicate that was said to be another patient's or visit's.
+                        ///< A scan that is new to a locked study goes likewise, and `scan` is none.
 };
 
 /// Call it once all of a scan's B-scans are read.

@@ -163,8 +163,9 @@ private:
     // queue_replies.cpp
     void take(const Task& task, Reply reply);
     void take_catalog(const Task& task, Reply reply);
-    /// Returns the id here of each of its scans; none if it is refused.
-    std::vector<ScanId> take_study(FoundStudy found, const FileRef& file);
+    /// Returns the id here of each one's scans, by its path; none for one that is refused.
+    std::map<std::string, std::vector<ScanId>> take_studies(std::vector<FoundStudy> found,
+                                                            const std::vector<FileRef>& files);
     void take_fingerprint(ScanId id, const std::string& fingerprint);
     void take_pixels(const Task& task, std::vector<BScan> images);
     void take_block(Analysis& analysis, const Task& task, Reply reply);

@@ -8,6 +8,7 @@
 #include "scan/error.hpp"
 #include "study/fingerprint.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/package.hpp"
 
 namespace ezmap {
 
@@ -71,22 +72,51 @@ void AnalysisQueue::take(const Task& task, Reply reply) {
     }
 }
 
-std::vector<ScanId> AnalysisQueue::take_study(FoundStudy found, const FileRef& file) {
-    try {
-        const auto rest = std::make_shared<FetchedParts>(file);
-        study_files_.push_back(rest);
-        std::vector<ScanId> ids = study_.merge(read_study(std::move(found.members), rest));
-        for (const ScanId id : ids) {
+std::map<std::string, std::vector<ScanId>> AnalysisQueue::take_studies(
+    std::vector<FoundStudy> found, const std::vector<FileRef>& files) {
+    std::map<std::string, std::vector<ScanId>> ids;
+    const auto attempt = [&](const std::string& path, const auto& step) {
+        try {
+            step();
+        } catch (const InputError& error) {
+            events_.push_back({.kind = QueueEvent::Kind::failed, .source = path, .text = error.what()});
+        }
+    };
+    const auto merge = [&](const std::string& path, Study study) {
+        const bool is_package = study.package().has_value();
+        const std::uint64_t before = study_.revision();
+        ids[path] = study_.merge(std::move(study));
+        if (is_package && !study_.package()) {
+            events_.push_back({.kind = QueueEvent::Kind::left_out,
+                               .source = path,
+                               .text = taking_back_text(study_, before)});
+        }
+        for (const ScanId id : ids[path]) {
             events_.push_back({.kind = QueueEvent::Kind::opened, .scan = id});
             // The file may have brought a scale for a scan that was open.
             refresh_stale(id);
         }
-        return ids;
-    } catch (const InputError& error) {
-        events_.push_back(
-            {.kind = QueueEvent::Kind::failed, .source = found.path, .text = error.what()});
-        return {};
+    };
+    // They come last, so as to find the study that they belong to.
+    std::map<std::string, Study> packages;
+    for (FoundStudy& each : found) {
+        ids[each.path].clear();
+        attempt(each.path, [&] {
+            const auto rest =
+                std::make_shared<FetchedParts>(*std::ranges::find(files, each.path, &FileRef::path));
+            study_files_.push_back(rest);
+            Study study = read_study(std::move(each.members), rest);
+            if (study.package()) {
+                packages.emplace(each.path, std::move(study));
+            } else {
+                merge(each.path, std::move(study));
+            }
+        });
     }
+    for (auto& package : packages) {
+        attempt(package.first, [&] { merge(package.first, std::move(package.second)); });
+    }
+    return ids;
 }
 
 void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) {
@@ -108,7 +138,7 @@ void AnalysisQueue::take_fingerprint(ScanId id, const std::string& fingerprint) 
     events_.push_back({.kind = QueueEvent::Kind::duplicate,
                        .scan = kept,
                        .source = source.ref.source,
-                       .text = "It is open already, and counts once.",
+                       .text = kept == ScanId{} ? "" : "It is open already, and counts once.",
                        .gone = id});
     if (!error.empty()) {
         events_.push_back(
@@ -137,11 +167,7 @@ void AnalysisQueue::take_catalog(const Task& task, Reply reply) {
         return ref;
     };
 
-    std::map<std::string, std::vector<ScanId>> in_study;
-    for (FoundStudy& study : reply.studies) {
-        const std::string path = study.path;
-        in_study[path] = take_study(std::move(study), *by_path.at(path));
-    }
+    const auto in_study = take_studies(std::move(reply.studies), request.scan.files);
     std::erase_if(reply.scans, [&](const FoundScan& found) {
         const auto study = in_study.find(found.info.source);
         if (study == in_study.end()) return false;
@@ -157,6 +183,9 @@ void AnalysisQueue::take_catalog(const Task& task, Reply reply) {
         return true;
     });
 
+    if (study_.package() && !std::exchange(reply.scans, {}).empty()) {
+        reply.failures.push_back({"", "A masked package is open, and takes in no other scans."});
+    }
     const Intake intake = plan_intake(reply.scans, std::move(reply.failures), *task.intake);
     const auto report = [&](QueueEvent::Kind kind, const std::vector<FileNote>& notes) {
         for (const auto& [source, text] : notes)

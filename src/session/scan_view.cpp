@@ -16,6 +16,7 @@ ListedGrading listed(const Study& study, ScanId scan, const NamedGrading& named)
     if (named.partial) return {&named, "being made"};
     ListedGrading line{&named, std::string(name_of(named.record.status))};
     if (named.record.status == GradingStatus::signed_off) line.status = "signed off";
+    if (named.record.signed_at_other_scale) line.status += ", at another scale";
     if (named.record.status == GradingStatus::draft) {
         line.status = kinds.at(static_cast<std::size_t>(named.origin.kind));
     }
@@ -72,7 +73,7 @@ ScanView view_of(const Workspace& workspace, const StudyScan& scan, GradingId gr
     const Study& study = workspace.study;
     const auto status = workspace.queue.status(scan.id);
     ScanView view{.id = scan.id,
-                  .info = scan.info,
+                  .info = scan.find(grading) ? study.info_of(scan.id, grading) : scan.info,
                   .awaits_images = scan.awaits_images,
                   .has_files = workspace.queue.files_of(scan.id) != nullptr,
                   .error = status.error,
@@ -99,6 +100,9 @@ ScanView view_of(const Workspace& workspace, const StudyScan& scan, GradingId gr
 }
 
 std::string why_no_record(const Workspace& workspace, const StudyScan& scan) {
+    if (scan.no_record == NoRecord::not_final) return "Not final";
+    if (scan.no_record == NoRecord::returned) return "Returned";
+    if (scan.no_record == NoRecord::signed_at_other_scale) return "To be signed again";
     if (scan.record_disputed) return "Choose a grading";
     if (workspace.queue.status(scan.id).state == AnalysisQueue::State::failed) return "Failed";
     const bool has_one = std::ranges::any_of(scan.gradings, [](const NamedGrading& each) {

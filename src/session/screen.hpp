@@ -6,7 +6,7 @@
 
 namespace ezmap {
 
-enum class Screen : std::uint8_t { scan, cohort, follow_up, agreement };
+enum class Screen : std::uint8_t { scan, cohort, follow_up, agreement, trial };
 
 struct Notice {
     bool error = false;

@@ -5,6 +5,8 @@
 
 #include "formats/common/text.hpp"
 #include "session/workspace.hpp"
+#include "scan/error.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 
@@ -14,7 +16,6 @@ Session::Session(Host& host)
       table(*workspace_),
       opening(*workspace_, method, table),
       desk(*workspace_),
-      worklist(*workspace_, desk),
       practice(*workspace_, desk),
       list(*workspace_),
       cohort(*workspace_, list),
@@ -23,7 +24,9 @@ Session::Session(Host& host)
       agreement(*workspace_, table),
       exports(*workspace_, list),
       saving(*workspace_),
-      autosaving(*workspace_) {}
+      autosaving(*workspace_),
+      worklist(*workspace_, desk, autosaving),
+      trial(*workspace_, list) {}
 
 Session::~Session() = default;
 
@@ -46,6 +49,11 @@ bool Session::advance() {
     }
     if (workspace.screen == Screen::agreement) agreement.advance(budget);
     list.advance(budget);
+    // It needs the list's numbers, and may make a scan final, which the list must then show.
+    if (trial.in_use() || trial.shows_quality || workspace.screen == Screen::trial) {
+        trial.advance(budget);
+        list.advance(budget);
+    }
     if (workspace.screen == Screen::cohort) cohort.advance();
     dispatch();
     return budget.ran_out();
@@ -114,6 +122,7 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
+    if (const std::optional<ScreenText> text = trial.text()) return *text;
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }
@@ -183,6 +192,11 @@ void Session::set_label(PatientId patient, const std::string& label) {
     workspace_->study.set_label(patient, std::string(trimmed(label)));
 }
 
+void Session::save_package(const PackageChoices& choices) {
+    trial.require_up_to_date();
+    saving.begin_package(choices);
+}
+
 void Session::analyse_selected() { workspace_->analyse(workspace_->visible_scan().id); }
 
 void Session::cancel_analysis() {
@@ -191,7 +205,11 @@ void Session::cancel_analysis() {
 }
 
 void Session::close(ScanId id) {
-    if (study().find(id)) workspace_->close(id);
+    if (!study().find(id)) return;
+    if (const std::string obstacle = obstacle_to_close(study(), study().scan(id)); !obstacle.empty()) {
+        throw InputError(obstacle);
+    }
+    workspace_->close(id);
 }
 
 void Session::report_error(std::string text) { workspace_->notify_error(std::move(text)); }

@@ -23,6 +23,7 @@
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/trial/reading_centre.hpp"
 
 namespace ezmap {
 
@@ -50,7 +51,6 @@ public:
     OpenTable table;
     Opening opening;
     Desk desk;
-    MaskedWorklist worklist;
     Practice practice;
     ScanList list;
     CohortTable cohort;
@@ -60,6 +60,8 @@ public:
     Exports exports;
     Saving saving;
     Autosaving autosaving;
+    MaskedWorklist worklist;
+    ReadingCentre trial;
 
     /// A refusal becomes a notice.
     void run(const Command& command);
@@ -126,6 +128,7 @@ public:
     void set_reader(const std::string& name);
     void enter_values(const TypedValues& typed);
     void set_label(PatientId patient, const std::string& label);
+    void save_package(const PackageChoices& choices);
     void analyse_selected();
     void cancel_analysis();
     void close(ScanId id);

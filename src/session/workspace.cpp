@@ -8,6 +8,7 @@
 #include "measure/measurements.hpp"
 #include "scan/error.hpp"
 #include "study/listing.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 
@@ -93,6 +94,7 @@ void Workspace::close(ScanId id) {
 }
 
 void Workspace::analyse(ScanId id, const std::optional<MethodChoice>& method) {
+    if (study.is_locked()) throw InputError(std::string(locked_refusal));
     if (method) {
         queue.analyse(id, *method);
     } else {

@@ -63,7 +63,7 @@ struct Workspace {
     /// Grows whenever scans come, go, are merged, or start or end their analysis.
     int arrivals = 0;
 
-    [[nodiscard]] bool masked() const { return masking != Masking::off; }
+    [[nodiscard]] bool masked() const { return masking != Masking::off || study.package(); }
     /// The study as this person may see it: while they are masked, an empty one.
     [[nodiscard]] const Study& visible() const { return masked() ? nothing_ : study; }
     /// The selected scan, if it is `visible`. Otherwise it throws InputError.

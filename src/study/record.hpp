@@ -284,6 +284,8 @@ struct StudyScan {
     [[nodiscard]] const NamedGrading* find(Uid grading) const;
     [[nodiscard]] const NamedGrading* find(const std::string& name) const;
     [[nodiscard]] const NamedGrading* grading_of_record() const { return find(of_record); }
+    /// The one that would be of record, were it not returned or signed at another scale.
+    [[nodiscard]] const NamedGrading* held_back() const;
 };
 
 inline bool same_size(const ScanInfo& a, const ScanInfo& b) {

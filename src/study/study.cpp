@@ -71,6 +71,11 @@ const NamedGrading* StudyScan::find(const std::string& name) const {
     return first_that(gradings, [&](const NamedGrading& each) { return each.record.name == name; });
 }
 
+const NamedGrading* StudyScan::held_back() const {
+    const bool is_held = no_record == NoRecord::returned || no_record == NoRecord::signed_at_other_scale;
+    return is_held ? find(value_of(kept.record)) : nullptr;
+}
+
 Study::Study(StudyData data) : data_(std::move(data)) {
     StudyChanges changes(*this);
     if (!data_.scans.empty()) last_id_ = static_cast<std::uint32_t>(data_.scans.back().id);

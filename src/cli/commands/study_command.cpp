@@ -17,6 +17,8 @@
 #include "study/listing.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
+#include "cli/files/trial_options.hpp"
+#include "study/trial/schedule.hpp"
 
 namespace ezmap {
 namespace {
@@ -34,9 +36,11 @@ class StudyCommand final : public Command {
 public:
     [[nodiscard]] CommandHelp help() const override {
         return {"study",
-                "Give the results in study files, or merge them",
+                "Give the results in study files, merge them, or run a masked trial",
                 {"ezmap study trial.ezmap --csv results.csv",
-                 "ezmap study reader-a.ezmap reader-b.ezmap --save both.ezmap"}};
+                 "ezmap study reader-a.ezmap reader-b.ezmap --save both.ezmap",
+"ezmap study trial.ezmap --package \"Reader A\" for-a.ezmap",
+"ezmap study locked.ezmap --final --out transfer/"}};
     }
 
     std::vector<Option> options() override {
@@ -50,25 +54,27 @@ public:
             {"--out", "DIR", "Write each grading's map, lines and report", &out_folder_},
             {"--choose", "GRADING", "Make the gradings so named the ones of record; needs --save",
              &chosen_},
-            {"--reader", "NAME", "Who chooses, for the record of changes", &reader_}};
+            {"--reader", "NAME", "Who makes the change, for the record", &reader_}};
         const std::vector<Option> saving = saved_.options("--save", "Save them as one study file");
         options.insert(options.end(), saving.begin(), saving.end());
+        std::ranges::copy(trial_.options(), std::back_inserter(options));
         return options;
     }
 
     int run() override {
+        trial_.prepare(saved_.wanted(), reader_, out_folder_, csv_path_);
+        if (trial_.verifies()) return verify_paths(paths_, json_);
         prepare_outputs();
-        for (const std::string& path : paths_) {
-            try {
-                content_.open(path);
-            } catch (const InputError& error) {
-                print_failure(path, error.what(), json_);
-                failed_ = true;
-            }
-        }
+        open_files();
+        if (failed_ && trial_.replaces_results()) return exit_input_failed;
+        trial_.change(content_.study);
         if (!chosen_.empty()) choose_records();
         const Study& study = content_.study;
         print_disputes(study);
+        if (trial_.replaces_results()) {
+            trial_.give(content_, out_folder_, csv_path_, json_);
+            return saved_.save(content_) && !failed_ ? exit_done : exit_input_failed;
+        }
         if (history_) {
             for (const AuditEntry& entry : study.audit()) {
                 print(json_ ? json_line(audit_record(study, entry)) : line_of(study, entry));
@@ -82,6 +88,35 @@ public:
     }
 
 private:
+    /// Packages come last, so as to find their study, and find it unlocked.
+    void open_files() {
+        const auto attempt = [&](const std::string& path, const auto& step) {
+            try {
+                step();
+            } catch (const InputError& error) {
+                print_failure(path, error.what(), json_);
+                failed_ = true;
+            }
+        };
+        content_.study.set_reader(reader_);
+        std::vector<std::pair<std::string, StudyFile>> packages;
+        for (const std::string& path : paths_) {
+            attempt(path, [&] {
+                trial_.require_intact(path);
+                StudyFile file(path);
+                if (file.study.package()) {
+                    packages.emplace_back(path, std::move(file));
+                } else {
+                    content_.add(std::move(file));
+                }
+            });
+        }
+        if (!failed_) trial_.unlock(content_.study);
+        for (auto& package : packages) {
+            attempt(package.first, [&] { content_.add(std::move(package.second)); });
+        }
+    }
+
     void prepare_outputs() {
         if (!chosen_.empty() && !saved_.wanted())
             throw UsageError("--choose needs --save, so that the choice is on record.");
@@ -102,13 +137,27 @@ private:
 
     void choose_records() {
         Study& study = content_.study;
-        study.set_reader(reader_);
+        std::vector<ScanId> scans = scans_in_order(study);
+        if (study.protocol()) {
+            scans.clear();
+            for (const Slot& slot : schedule_of(study).slots) {
+                if (slot.status == VisitStatus::to_adjudicate) scans.push_back(slot.scans[0].id);
+            }
+            if (scans.empty()) throw UsageError("No scan awaits adjudication.");
+        }
         bool found = false;
-        for (const ScanId id : scans_in_order(study)) {
+        for (const ScanId id : scans) {
             const NamedGrading* grading = study.scan(id).find(chosen_);
             if (!grading) continue;
-            study.choose_record(id, grading->id);
             found = true;
+            if (study.protocol()) {
+                study.adjudicate(id, grading->id, "");
+            } else if (const std::string why = obstacle_to_record(study, *grading); why.empty()) {
+                study.choose_record(id, grading->id);
+            } else {
+                print_note(scan_title(study, study.scan(id)) + ": " + why);
+                failed_ = true;
+            }
         }
         if (!found)
             throw UsageError("No grading is named " + chosen_ + ". --all-gradings lists them.");
@@ -149,7 +198,7 @@ private:
                           "{}: {}{}\n{}", escaped_line(study.patient(scan.patient).name()),
                           escaped_line(named.record.name),
                           named.id == scan.of_record ? "" : " (not of record)",
-                          result_text(scan.info, named.origin, study.numbers(scan.id, named.id))));
+                          result_text(study.info_of(scan.id, named.id), origin_in_effect(named.origin, named.record), study.numbers(scan.id, named.id))));
     }
 
     /// Returns their name.
@@ -177,6 +226,7 @@ private:
     std::string chosen_;
     std::string reader_;
     StudyOutput saved_;
+    TrialOptions trial_;
 
     bool failed_ = false;
     StudyWithImages content_;

@@ -10,9 +10,9 @@
 #include "scan/error.hpp"
 #include "study/listing.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/package.hpp"
 
 namespace ezmap {
-namespace {
 
 ScanPixels read_pixels(const ScanReader& reader) {
     ScanPixels pixels{.fundus = reader.read_fundus()};
@@ -22,14 +22,25 @@ ScanPixels read_pixels(const ScanReader& reader) {
     return pixels;
 }
 
-}  // namespace
-
-void StudyWithImages::open(const std::string& path) {
+StudyFile::StudyFile(const std::string& path) {
     const InputFile file{path, file_source(path)};
-    Catalog catalog;
-    catalog_study(file, catalog);
-    const std::vector<ScanId> ids = study.merge(read_study(file));
-    for (const CatalogEntry& entry : catalog.scans) {
+    catalog_study(file, images);
+    study = read_study(file);
+}
+
+void require_new_study_file(const std::string& path) {
+    if (!file_stamp(path).empty()) {
+        throw UsageError(path + " exists, and may hold readers' work. Choose another name.");
+    }
+    require_writable(path);
+}
+
+void StudyWithImages::add(StudyFile file) {
+    const bool is_package = file.study.package().has_value();
+    const std::uint64_t before = study.revision();
+    const std::vector<ScanId> ids = study.merge(std::move(file.study));
+    if (is_package && !study.package()) print_note(taking_back_text(study, before));
+    for (const CatalogEntry& entry : file.images.scans) {
         const ScanId id = scan_with_images(study, ids, entry.reader->info());
         if (id != ScanId{}) readers.emplace(id, entry.reader);
     }
@@ -61,10 +72,7 @@ void StudyOutput::prepare() const {
         if (with_images_) throw UsageError("--with-images needs a study file to write.");
         return;
     }
-    if (!file_stamp(path_).empty()) {
-        throw UsageError(path_ + " exists, and may hold readers' work. Choose another name.");
-    }
-    require_writable(path_);
+    require_new_study_file(path_);
 }
 
 void StudyOutput::require_other_than(const std::string& csv_path) const {

@@ -11,14 +11,29 @@
 
 namespace ezmap {
 
+/// One that has been read, and not yet merged.
+struct StudyFile {
+    /// Throws InputError.
+    explicit StudyFile(const std::string& path);
+
+    Catalog images;
+    Study study;
+};
+
 /// A study, and where the images of its scans can be read.
 struct StudyWithImages {
     Study study;
     std::map<ScanId, std::shared_ptr<const ScanReader>> readers;
 
     /// Merges a study file in. Throws InputError, and then changes nothing.
-    void open(const std::string& path);
+    void open(const std::string& path) { add(StudyFile(path)); }
+    void add(StudyFile file);
 };
+
+ScanPixels read_pixels(const ScanReader& reader);
+
+/// Throws UsageError if the file exists: it may hold readers' work.
+void require_new_study_file(const std::string& path);
 
 /// Gives the study the scan's vessels, if it lacks them and the infrared image can be read.
 void keep_vessels(Study& study, ScanId id, const ScanReader& reader);

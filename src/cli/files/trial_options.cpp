@@ -112,12 +112,8 @@ std::vector<Option> TrialOptions::options() {
 }
 
 bool TrialOptions::replaces_results() const {
-    return needs_every_file() || !protocol_path_.empty() || unlock_ || !accepted_.empty() ||
-           !left_out_.empty();
-}
-
-bool TrialOptions::needs_every_file() const {
-    return status_ || quality_ || lock_ || final_ || !package_.second.empty();
+    return status_ || quality_ || lock_ || unlock_ || final_ || !package_.second.empty() ||
+           !protocol_path_.empty() || !accepted_.empty() || !left_out_.empty();
 }
 
 void TrialOptions::prepare(bool saves, const std::string& reader, const std::string& out_folder,

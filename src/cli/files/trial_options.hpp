@@ -16,17 +16,17 @@ public:
     std::vector<Option> options();
 
     [[nodiscard]] bool verifies() const { return verify_; }
-    /// Whether it gives something in place of the rows of results.
+    /// Whether it gives something in place of the rows of results. An input that fails then ends
+    /// the run, since the rest would give a wrong answer.
     [[nodiscard]] bool replaces_results() const;
-    /// Whether an input that fails must end the run, since the rest would give a wrong answer.
-    [[nodiscard]] bool needs_every_file() const;
 
     /// Throws UsageError.
     void prepare(bool saves, const std::string& reader, const std::string& out_folder,
                  const std::string& csv_path) const;
     /// Throws InputError if the file was edited, where its numbers are to be locked or handed over.
     void require_intact(const std::string& path) const;
-    /// Unlocks, states the protocol, accepts and leaves out, and applies the protocol's rule.
+    void unlock(Study& study) const;
+    /// States the protocol, accepts and leaves out, and applies the protocol's rule.
     void change(Study& study) const;
     /// Locks, and writes or prints what was asked for.
     void give(StudyWithImages& content, const std::string& out_folder, const std::string& csv_path,

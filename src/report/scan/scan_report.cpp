@@ -12,6 +12,7 @@
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "study/readers.hpp"
+#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -93,7 +94,7 @@ std::string identity_text(const Identity& identity) {
 }
 
 std::string grading_text(const ScanReport& report) {
-    const std::string origin = origin_text(report.grading.origin);
+    const std::string origin = origin_text(origin_in_effect(report.grading.origin, report.record));
     return report.record.name.empty() ? origin : fmt::format("{} ({})", report.record.name, origin);
 }
 
@@ -106,12 +107,12 @@ std::string facts_table(const ScanReport& report) {
         rows += row("Model",
                     model_text(origin) + (origin.backend.empty() ? "" : ", on " + origin.backend));
     }
-    if (origin.kind == GradingOrigin::Kind::reader) {
-        rows +=
-            row("Corrected by", signature_text(record.made) + (record.masked ? ", masked" : ""));
-    } else if (origin.kind == GradingOrigin::Kind::model) {
+    const std::vector<Signature> authors = authors_of(origin, record);
+    for (const Signature& author : authors) rows += row("Corrected by", signature_text(author));
+    if (authors.empty() && (origin.kind == GradingOrigin::Kind::model || record.signed_off)) {
         rows += row("Corrected by", "nobody");
     }
+    rows += row("Masking", masking_text(record));
     if (record.signed_off) rows += row("Signed off by", signature_text(*record.signed_off));
     for (const Review& review : record.reviews) {
         rows +=
@@ -163,9 +164,10 @@ std::string scan_report_html(const ScanReport& report) {
     const int bscan = report_bscan(measurements);
     const bool foveal = measurements.fovea && !measurements.has(Flag::fovea_not_found);
     const std::string identity = with_identity ? identity_text(info.identity) : "";
+    const Measurements drawn = with_map_as_drawn(grading, measurements);
     const std::string map = map_svg({.info = info,
                                      .fundus = fundus,
-                                     .measurements = measurements,
+                                     .measurements = drawn,
                                      .etdrs_grid = true,
                                      .marked_bscan = bscan});
     const std::string flags = cautions(report);
@@ -184,7 +186,7 @@ std::string scan_report_html(const ScanReport& report) {
 {}</div>)",
         zoom_to_fit(label, flags, results, facts), visit_text(info),
         identity.empty() ? "" : " · " + escaped(identity), flags, map, results, facts,
-        bscan_svg(info, image, grading.bscans[bscan], measurements.map.row(bscan)), bscan + 1,
+        bscan_svg(info, image, grading.bscans[bscan], drawn.map.row(bscan)), bscan + 1,
         info.bscans, foveal ? ", through the fovea" : "", sectors_table(report));
     return report_page(
         fmt::format("Ellipsoid zone report: {}{}", label, info.simulated ? " (simulated)" : ""),

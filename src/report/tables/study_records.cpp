@@ -2,6 +2,7 @@
 
 #include "measure/retina/sector_record.hpp"
 #include "study/readers.hpp"
+#include "study/listing.hpp"
 
 namespace ezmap {
 namespace {
@@ -30,12 +31,19 @@ Record whose(const Study& study, const StudyScan& scan, bool with_identity) {
 
 Record which_grading(const StudyScan& scan, const NamedGrading& grading) {
     const GradingRecord& made = grading.record;
-    const bool corrected = grading.origin.kind == GradingOrigin::Kind::reader;
+    std::string authors;
+    for (const Signature& author : authors_of(grading)) {
+        if (!author.reader.empty()) authors += (authors.empty() ? "" : ";") + author.reader;
+    }
+    const Review review = made.reviews.empty() ? Review() : made.reviews.back();
     const bool exists = grading.id != GradingId{};
     return {{"grading", text_value(made.name)},
-            {"corrected_by", text_value(corrected ? made.made.reader : "")},
+            {"corrected_by", text_value(authors)},
             {"signed_off_by", text_value(made.signed_off ? made.signed_off->reader : "")},
             {"status", text_value(exists ? name_of(made.status) : "")},
+            {"review", text_value(made.reviews.empty() ? "" : review.approved ? "approved" : "returned")},
+            {"reviewed_by", text_value(review.by.reader)},
+            {"masked", text_value(!made.masked ? "" : made.from_package ? "package" : "worklist")},
             {"of_record", text_value(!exists                        ? ""
                                      : grading.id == scan.of_record ? "yes"
                                                                     : "no")},
@@ -57,17 +65,11 @@ Record study_record(const Study& study, ScanId scan_id, GradingId grading_id, bo
     const StudyScan& scan = study.scan(scan_id);
     const NamedGrading& grading = study.grading(scan_id, grading_id);
     Record record = whose(study, scan, with_identity);
-    append(record, result_record(scan.info, grading.origin, study.numbers(scan_id, grading_id)));
+    append(record, result_record(study.info_of(scan_id, grading_id), grading.origin, study.numbers(scan_id, grading_id)));
     append(record, study.sector_fields(scan_id, grading_id));
     append(record, which_grading(scan, grading));
     append(record, which_scan(study, scan, ""));
     return record;
-}
-
-std::string why_no_record(const StudyScan& scan) {
-    if (scan.record_disputed)
-        return "The merged files disagree on its grading of record. Choose one.";
-    return scan.gradings.empty() ? "It has not been analysed." : "It has no grading of record.";
 }
 
 Record row_without_result(const Study& study, ScanId scan_id, bool with_identity,
@@ -76,7 +78,8 @@ Record row_without_result(const Study& study, ScanId scan_id, bool with_identity
     Record record = whose(study, scan, with_identity);
     append(record, result_record(scan.info, {}, {}));
     add_sectors(record, std::nullopt);
-    append(record, which_grading(scan, {}));
+    // A grading that was returned, or is to be signed again, is named without its numbers.
+    append(record, which_grading(scan, scan.held_back() ? *scan.held_back() : NamedGrading()));
     append(record, which_scan(study, scan, why));
     return record;
 }
@@ -109,7 +112,7 @@ ScanReport report_of(const Study& study, ScanId scan, GradingId grading, const S
     static const Image none;
     const Measurements& measured = study.measurements(scan, grading);
     const int bscan = report_bscan(measured);
-    return {.info = study.scan(scan).info,
+    return {.info = study.info_of(scan, grading),
             .grading = study.content(scan, grading),
             .measurements = measured,
             .fundus = pixels.fundus,

@@ -16,8 +16,6 @@ Record study_record(const Study& study, ScanId scan, GradingId grading, bool wit
 Record row_without_result(const Study& study, ScanId scan, bool with_identity,
                           const std::string& why);
 
-std::string why_no_record(const StudyScan& scan);
-
 /// That of its grading of record, or else one without a result, for the `failure` of its analysis
 /// if there was one.
 Record result_row(const Study& study, ScanId scan, bool with_identity = false,

@@ -146,9 +146,9 @@ void Desk::choose_record(GradingId id) {
     workspace_.announcement = "It is now the grading of record.";
 }
 
-void Desk::sign_off(GradingId id) {
+void Desk::sign_off(GradingId id, bool even_without_ez) {
     const ScanId scan = scan_with(id);
-    workspace_.editor.show(scan, workspace_.study.sign_off(scan, id));
+    workspace_.editor.show(scan, workspace_.study.sign_off(scan, id, even_without_ez));
 }
 
 void Desk::review(GradingId id, bool approved, const std::string& comment) {

@@ -63,7 +63,7 @@ public:
 
     void begin_blank();
     void choose_record(GradingId id);
-    void sign_off(GradingId id);
+    void sign_off(GradingId id, bool even_without_ez = false);
     void review(GradingId id, bool approved, const std::string& comment);
     void rename(GradingId id, const std::string& name);
     void erase(GradingId id);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "scan/error.hpp"
 #include "session/workspace.hpp"
@@ -112,18 +113,37 @@ void Autosaving::restore_one(const AutosaveLabel& label, std::optional<Bytes> by
     workspace_.announcement = "The work is restored.";
 }
 
-void Autosaving::restore(const Offer& offer) {
-    put_off(offer);
-    for (const StoredWork& work : offer.work) {
-        const bool is_last = &work == &offer.work.back();
+void Autosaving::restore_each(const std::vector<StoredWork>& all, const std::function<void()>& done) {
+    if (all.empty()) done();
+    const auto left = std::make_shared<std::size_t>(all.size());
+    for (const StoredWork& work : all) {
         ++workspace_.files_being_read;
         workspace_.host.load_work(
-            work.key, [this, label = work.label, is_last](std::optional<Bytes> bytes) {
+            work.key, [this, label = work.label, left, done](std::optional<Bytes> bytes) {
                 --workspace_.files_being_read;
                 workspace_.attempt([&] { restore_one(label, std::move(bytes)); });
-                if (is_last) workspace_.notify_of_disputes();
+                if (--*left == 0) done();
             });
     }
+}
+
+void Autosaving::restore(const Offer& offer) {
+    put_off(offer);
+    restore_each(offer.work, [this] { workspace_.notify_of_disputes(); });
+}
+
+void Autosaving::restore_own(std::function<void()> done) {
+    ++workspace_.files_being_read;
+    workspace_.host.list_work(
+        [this, done = std::move(done)](std::vector<StoredWork> listed, const std::string& /*cause*/) {
+            --workspace_.files_being_read;
+            const Study& study = workspace_.study;
+            std::erase_if(listed, [&](const StoredWork& work) {
+                return reader_key(work.label.reader) != reader_key(study.reader()) ||
+                       !scan_that_lacks(study, work.label);
+            });
+            restore_each(listed, done);
+        });
 }
 
 void Autosaving::discard(const Offer& offer) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include <functional>
 
 #include "session/host.hpp"
 
@@ -34,6 +35,8 @@ public:
 
     /// The session's reader stays who it is.
     void restore(const Offer& offer);
+    /// All of the reader's own, also what they have put off. Then it calls `done`.
+    void restore_own(std::function<void()> done);
     void put_off(const Offer& offer);
     void discard(const Offer& offer);
     /// Nothing is stored again until the next change.
@@ -49,6 +52,7 @@ private:
     void store_all_again(bool at_once);
     void list_again();
     void find_offers();
+    void restore_each(const std::vector<StoredWork>& all, const std::function<void()>& done);
     void restore_one(const AutosaveLabel& label, std::optional<Bytes> bytes);
     void note_failure(const std::string& cause);
 

@@ -10,6 +10,8 @@
 #include "session/workspace.hpp"
 #include "study/grading_files.hpp"
 #include "study/study_file.hpp"
+#include "report/map_as_drawn.hpp"
+#include "measure/ez/overlap.hpp"
 
 namespace ezmap {
 namespace {
@@ -94,14 +96,15 @@ Download Exports::numbers(Numbers which, Form form) const {
     return {name + (rows.size() == 1 ? ".json" : ".jsonl"), "application/json", lines};
 }
 
-Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const {
+Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool overlay) const {
     const ScanView scan = measured_scan();
     const Measurements& measured = *scan.measured();
+    const Measurements drawn = with_map_as_drawn(*scan.shown->content, measured);
     MapFigure figure{.info = scan.info,
                      .fundus = workspace_.queue.fundus(scan.id),
-                     .measurements = measured,
+                     .measurements = drawn,
                      .etdrs_grid = etdrs_grid,
-                     .grading = scan.shown->name};
+                     .grading = scan.shown->name, .overlay = overlay};
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
@@ -110,10 +113,11 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
         figure.values = &values;
         figure.bar = layer->bar;
         figure.title = layer->name;
-    } else if (scan.compared) {
+    } else if (scan.compared && overlay) {
         difference = difference_map(measured.map, scan.compared->measured->map);
         figure.difference = &difference;
-        figure.grading += " against " + scan.compared->name;
+        figure.compared = scan.compared->name;
+        figure.dice = dice(measured.map, scan.compared->measured->map);
     }
     if (as_png) return binary(stem() + ".map.png", "image/png", map_png(figure));
     return svg_download(stem() + ".map", map_svg(figure), false);
@@ -125,7 +129,7 @@ Download Exports::bscan(bool as_png) const {
     return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
                         bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
                                   scan.shown->content->bscans[bscan],
-                                  scan.measured()->map.row(bscan), scan.shown->name),
+                                  states_as_drawn(*scan.shown->content, scan.measured()->map, bscan), scan.shown->name),
                         as_png);
 }
 

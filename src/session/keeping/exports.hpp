@@ -34,8 +34,8 @@ public:
     [[nodiscard]] std::string stem() const;
     [[nodiscard]] Download report() const;
     [[nodiscard]] Download numbers(Numbers which, Form form) const;
-    /// Without a layer, the EZ map or the comparison.
-    [[nodiscard]] Download map(const MapLayer* layer, bool etdrs_grid, bool as_png) const;
+    /// Without a layer, the EZ map or the comparison; without `overlay`, nothing of the grading.
+    [[nodiscard]] Download map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool overlay = true) const;
     [[nodiscard]] Download bscan(bool as_png) const;
     [[nodiscard]] Download array(Array which) const;
 

@@ -6,6 +6,7 @@
 
 #include "session/workspace.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/package.hpp"
 
 namespace ezmap {
 
@@ -18,6 +19,7 @@ struct Saving::Job {
     bool holds_all_work = true;
     std::vector<ScanId> with_images;
     std::size_t images_written = 0;
+    std::optional<MadePackage> package;
 };
 
 Saving::Saving(Workspace& workspace) : workspace_(workspace) {}
@@ -55,6 +57,28 @@ void Saving::begin() {
     stage_ = Stage::gradings;
 }
 
+void Saving::begin_package(const PackageChoices& choices) {
+    if (stage_ != Stage::idle) return;
+    auto job = std::make_unique<Job>();
+    job->package = make_package(workspace_.visible(), choices, [this](ScanId scan) {
+        return workspace_.queue.files_of(scan) != nullptr;
+    });
+    job->writer.emplace(job->package->study, false,
+                        [this](const Bytes& piece) { workspace_.host.add_piece(piece); });
+    job->name = study_file_stem(job->package->study) + ".ezmap";
+    job->with_images = job->writer->scans();
+    job_ = std::move(job);
+    stage_ = Stage::gradings;
+}
+
+void Saving::note_package(const Job& job) {
+    workspace_.attempt([&] { workspace_.study.note_package(job.package->summary); });
+    workspace_.notify(job.package->summary + ".", job.name);
+    if (job.package->without_images == 0) return;
+    workspace_.notify(fmt::format("Scans left out of it, as their images are not open: {}.",
+                                  job.package->without_images));
+}
+
 void Saving::cancel() {
     if (stage_ == Stage::choosing) return;
     job_.reset();
@@ -75,7 +99,7 @@ bool Saving::start_writer(Budget& budget) {
     if (workspace_.editor.in_stroke()) return false;
     job.writer.emplace(study, with_identities,
                        [this](const Bytes& piece) { workspace_.host.add_piece(piece); });
-    job.name = study_file_stem(workspace_.visible()) + ".ezmap";
+    job.name = study_file_stem(study.package() ? study : workspace_.visible()) + ".ezmap";
     job.revision = study.revision();
     job.scans_left_out = study.scans().size() - job.writer->scans().size();
     job.holds_all_work = std::ranges::none_of(study.audit(), [&](const AuditEntry& entry) {
@@ -103,11 +127,12 @@ bool Saving::write_images(Budget& budget) {
     Job& job = *job_;
     while (job.images_written < job.with_images.size()) {
         // Other screens would ask for other scans' pixels.
-        workspace_.screen = Screen::scan;
-        const ScanId scan = job.with_images[job.images_written];
+        if (workspace_.screen != Screen::trial) workspace_.screen = Screen::scan;
+        const ScanId written = job.with_images[job.images_written];
+        const ScanId scan = job.package ? job.package->originals.at(written) : written;
         if (workspace_.study.find(scan)) {
             if (!workspace_.queue.has_pixels(scan)) return false;
-            job.writer->add_images(scan, workspace_.queue.pixels(scan));
+            job.writer->add_images(written, workspace_.queue.pixels(scan));
         }
         ++job.images_written;
         if (budget.is_spent()) return false;
@@ -143,6 +168,10 @@ void Saving::take_outcome(SaveOutcome outcome) {
     }
     if (outcome == SaveOutcome::failed) {
         workspace_.refuse("The study file could not be written. Save it again, to another place.");
+        return;
+    }
+    if (job->package) {
+        note_package(*job);
         return;
     }
     has_saved_ = true;

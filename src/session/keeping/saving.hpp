@@ -10,6 +10,7 @@
 namespace ezmap {
 
 class Budget;
+struct PackageChoices;
 struct Workspace;
 
 /// Writes the study file a little at a time, and only then asks where it goes: choosing a file
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] std::string progress_text() const;
 
     void begin();
+    /// Saves a masked package of the study instead.
+    void begin_package(const PackageChoices& choices);
     /// After `needs_click`.
     void choose_place();
     void cancel();
@@ -48,6 +51,7 @@ private:
     bool write_gradings(Budget& budget);
     bool write_images(Budget& budget);
     void take_outcome(SaveOutcome outcome);
+    void note_package(const Job& job);
 
     Workspace& workspace_;
     std::unique_ptr<Job> job_;

@@ -58,6 +58,7 @@ std::optional<Manifest> lone_manifest(const Tables& tables, const std::string& p
 bool Opening::can_split() const {
     const StudyScan* scan = workspace_.visible().find(workspace_.selected);
     const ScanRef* ref = scan ? workspace_.queue.files_of(scan->id) : nullptr;
+    if (workspace_.study.is_locked()) return false;
     if (!ref || ref->files.size() < 2 || !scan->as_read.paths.empty()) return false;
     // Splitting closes the scan, and a reader's work would go with it.
     return scan->as_read.pattern == Pattern::unknown &&
@@ -92,6 +93,13 @@ bool Opening::attempt_with(const std::string& path, const std::function<void()>&
 }
 
 void Opening::open(std::vector<FileRef> files) {
+    if (workspace_.study.package()) {
+        // The reader's saved copy may lack the images, which the package as sent has.
+        const auto is_other = [](const FileRef& file) { return extension_of(file.path) != "ezmap"; };
+        if (std::erase_if(files, is_other) > 0) workspace_.refuse("Close the package first.");
+        reopen(std::move(files));
+        return;
+    }
     if (files.empty() || !begin_batch()) return;
     std::vector<FileRef> models;
     std::ranges::copy_if(files, std::back_inserter(models), is_model);

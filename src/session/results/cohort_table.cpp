@@ -31,6 +31,14 @@ std::string flags_text(const ListedScan& listed) {
     return text;
 }
 
+std::string review_text(const StudyScan& scan) {
+    const NamedGrading* grading = scan.held_back() ? scan.held_back() : scan.grading_of_record();
+    if (grading == nullptr || !grading->record.signed_off) return "";
+    if (grading->record.reviews.empty()) return "Signed by " + grading->record.signed_off->reader;
+    const Review& review = grading->record.reviews.back();
+    return (review.approved ? "Approved by " : "Returned by ") + review.by.reader;
+}
+
 std::vector<Cell> cells_of(const StudyScan& scan, const ListedScan& listed) {
     const ScanInfo& info = scan.info;
     std::vector<Cell> cells{
@@ -41,7 +49,8 @@ std::vector<Cell> cells_of(const StudyScan& scan, const ListedScan& listed) {
         {"Date", info.date ? iso_text(*info.date) : ""},
         {"Visit", scan.visit.name, {}, true},
         {"Scan", fmt::format("{} {} × {}", name_of(info.pattern), info.bscans, info.width)},
-        {"Grading", listed.grading}};
+        {"Grading", listed.grading},
+{"Review", review_text(scan), {}, true}};
     for (const Quantity& quantity : all_quantities()) {
         if (quantity.role != Quantity::Role::headline) continue;
         cells.push_back({quantity.label});

@@ -99,11 +99,11 @@ void ScanList::add_result(ListedScan& row, Budget& budget) try {
         summarise(row);
     } else {
         row.summary = why_no_record(workspace_, scan);
-        if (scan.record_disputed) {
+        if (scan.record_disputed || scan.held_back()) {
             row.tone = Tone::warning;
         } else if (!row.error.empty()) {
             row.tone = Tone::error;
-        } else {
+        } else if (scan.no_record == NoRecord::other) {
             const std::string_view pattern = name_of(scan.info.pattern);
             row.summary += fmt::format(" · {}{}{} × {}", pattern, pattern.empty() ? "" : " ",
                                        scan.info.bscans, scan.info.width);

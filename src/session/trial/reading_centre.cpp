@@ -63,6 +63,14 @@ const Findings* ReadingCentre::quality() const {
     return shows_quality && quality_ && !workspace_.masked() ? &*quality_ : nullptr;
 }
 
+std::optional<ScreenText> ReadingCentre::text() const {
+    if (workspace_.screen == Screen::trial && in_use()) {
+        return ScreenText{!is_up_to_date(), {progress_text(schedule_), lock_text(workspace_.study)}};
+    }
+    if (workspace_.screen != Screen::agreement || !quality()) return std::nullopt;
+    return screen_text_of(*quality_, "");
+}
+
 Download ReadingCentre::protocol_file() const {
     return {"protocol.json", "application/json", protocol_file_text(form.value().parsed())};
 }

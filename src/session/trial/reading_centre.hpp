@@ -12,6 +12,7 @@
 #include "session/results/scan_list.hpp"
 #include "session/trial/protocol_form.hpp"
 #include "study/trial/schedule.hpp"
+#include "session/screen.hpp"
 
 namespace ezmap {
 
@@ -50,6 +51,8 @@ public:
     /// Null unless it is shown and has been worked out.
     [[nodiscard]] const Findings* quality() const;
     [[nodiscard]] int quality_serial() const { return quality_serial_; }
+    /// Empty unless the table of visits or the readers' quality is on screen.
+    [[nodiscard]] std::optional<ScreenText> text() const;
 
     [[nodiscard]] Download protocol_file() const;
     [[nodiscard]] Download quality_report() const;

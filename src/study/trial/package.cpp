@@ -10,6 +10,7 @@
 #include <cmath>
 #include <random>
 #include <set>
+#include <array>
 
 #include "formats/common/text.hpp"
 #include "scan/error.hpp"
@@ -221,6 +222,14 @@ bool is_masked_as(const Package& package, const std::string& fingerprint,
                   const std::string& masked) {
     return std::ranges::any_of(
         copies, [&](int copy) { return masked_fingerprint(package, fingerprint, copy) == masked; });
+}
+
+std::string taking_back_text(const Study& master, std::uint64_t revision) {
+    const auto note = std::ranges::find_if(master.audit(), [&](const AuditEntry& entry) {
+        return entry.topic == AuditEntry::Topic::trial && entry.made_at > revision;
+    });
+    return note == master.audit().end() ? "This package holds no grading that the study lacks."
+                                        : note->what + ".";
 }
 
 std::vector<ScanId> originals_of(const Study& master, const Study& package) {

@@ -40,6 +40,9 @@ MadePackage make_package(const Study& master, const PackageChoices& choices,
 bool is_masked_as(const Package& package, const std::string& fingerprint,
                   const std::string& masked);
 
+/// What came of merging a package into the master when that was at this revision, as a sentence.
+std::string taking_back_text(const Study& master, std::uint64_t revision);
+
 /// The master's scan for each of the package's, or none. The master needs to keep no list for it.
 std::vector<ScanId> originals_of(const Study& master, const Study& package);
 

@@ -38,10 +38,12 @@ void draw_findings(Page& page, const Comparing::Result& result, AgreementScreen&
 }  // namespace
 
 void draw_agreement_screen(Page& page, AgreementScreen& screen) {
+    if (draw_reader_quality(page, screen)) return;
     const Comparing& comparing = page.session.agreement;
     if (!page.session.study().scans().empty() || page.session.table.in_use()) {
         ui::begin_choices();
         draw_source_choice(page);
+        draw_quality_switch(page);
         draw_agreement_choices(page, screen);
         ImGui::Separator();
         draw_save_buttons(

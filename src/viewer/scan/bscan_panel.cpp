@@ -8,6 +8,7 @@
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
+#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -100,7 +101,8 @@ void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& 
     const Measurements* measured = scan.measured();
     if (!scan.shown || (!measured && !session.is_graded(scan.id, bscan))) return;
     const GradedBScan& graded = scan.shown->content->bscans[bscan];
-    const std::span<const EzState> states = measured ? measured->map.row(bscan) : graded.ez;
+    const std::vector<EzState> states =
+ measured ? states_as_drawn(*scan.shown->content, measured->map, bscan) : graded.ez;
     if (shows_lines) {
         draw_lines(pane, graded, states);
         draw_line_names(pane);

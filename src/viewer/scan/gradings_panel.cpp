@@ -71,11 +71,22 @@ void draw_comparison(Page& page, const ScanView& scan) {
     ui::heading(dice_text(scan));
 }
 
-void ask_sign_off(Page& page, GradingId id) {
-    const auto sign = [id](Session& s, const std::string& name) {
+void ask_sign_off(Page& page, ScanId scan, GradingId id) {
+    const bool is_empty = is_empty_blank(page.session.study(), scan, id);
+    const auto sign = [id, is_empty](Session& s, const std::string& name) {
         s.set_reader(name);
-        s.desk.sign_off(id);
+        s.desk.sign_off(id, is_empty);
     };
+    if (is_empty) {
+        page.ask({.title = "Has this scan no EZ?",
+                  .explanation = "You have marked none, and a signed grading cannot be changed.",
+                  .field = "Reader's name",
+                  .text = page.session.reader(),
+                  .answers = {{"Go on grading", [](Session&, const std::string&) {}},
+                              {"Sign it as without EZ", sign}},
+                  .can_cancel = false});
+        return;
+    }
     page.ask({.title = "Sign this grading off?",
               .explanation = "A signed grading can no longer be changed or deleted. Later "
                              "corrections go into a copy.",
@@ -127,15 +138,16 @@ void draw_changing_items(Page& page, const NamedGrading* shown) {
 }
 
 void draw_buttons(Page& page, const ScanView& scan, const NamedGrading* shown, bool& history_open) {
-    ImGui::BeginDisabled(!shown);
-    if (shown && shown->record.signed_off) {
+    const bool locked = page.session.study().is_locked();
+    ImGui::BeginDisabled(!shown || locked);
+    if (shown && shown->record.signed_off && !shown->record.signed_at_other_scale) {
         if (ui::primary_button("Second reader…###verdict")) start_review(page, *shown);
     } else if (ui::primary_button("Sign off…###verdict") && shown) {
-        ask_sign_off(page, shown->id);
+        ask_sign_off(page, scan.id, shown->id);
     }
     ImGui::EndDisabled();
 
-    ImGui::BeginDisabled(scan.whole->fingerprint.empty() || !page.session.has_pixels(scan.id));
+    ImGui::BeginDisabled(locked || scan.whole->fingerprint.empty() || !page.session.has_pixels(scan.id));
     ui::same_line_if_room(ui::button_width("Grade from blank"));
     if (ImGui::Button("Grade from blank")) page.send([](Session& s) { s.desk.begin_blank(); });
     ui::same_line_if_room(ui::button_width("Import…"));
@@ -186,13 +198,20 @@ void draw_record_choice(Page& page, const ScanView& scan) {
     if (record != scan.gradings.end()) {
         ui::warning(fmt::format(R"(You are looking at "{}". Tables and rates use "{}": {}.)",
                                 scan.shown->name, record->named->record.name, record->value));
+    } else if (scan.whole->no_record != NoRecord::other) {
+        ui::warning(why_no_record(*scan.whole) + " Tables and rates leave this scan out.");
     } else {
         ui::warning(scan.whole->record_disputed
                         ? "There is more than one candidate for this scan's grading of record. "
                           "Tables and rates leave it out until you choose."
                         : "This scan has no grading of record, so tables and rates leave it out.");
     }
-    if (scan.whole->find(scan.shown->id)->is_kept() &&
+    const NamedGrading& shown = *scan.whole->find(scan.shown->id);
+    if (shown.record.signed_at_other_scale && !page.session.study().is_locked() &&
+        ImGui::Button("Sign it at the new scale…")) {
+        ask_sign_off(page, scan.id, shown.id);
+    }
+    if (obstacle_to_record(page.session.study(), shown).empty() &&
         ImGui::Button("Make this the grading of record")) {
         page.send([id = scan.shown->id](Session& s) { s.desk.choose_record(id); });
     }

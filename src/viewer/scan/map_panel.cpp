@@ -8,6 +8,7 @@
 #include "viewer/scan/strokes.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
+#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -28,13 +29,16 @@ void draw_regions(const Session& session, const ScanView& scan, const ui::Pane& 
                   const ScanGeometry& geometry, MapPanel& panel) {
     constexpr std::array states{EzState::present, EzState::ungradable, EzState::excluded};
     const Measurements* measured = scan.measured();
-    std::optional<EzMap> unfinished;
+    std::optional<EzMap> map;
     std::vector<RegionStyle> legend;
     for (std::size_t index = 0; index < states.size(); ++index) {
         const EzState state = states[index];
         const auto make_field = [&] {
-            if (!measured && !unfinished) unfinished = unfinished_map(session, scan);
-            return region_field(measured ? measured->map : *unfinished, state, geometry);
+            if (!map) {
+                map = measured ? with_map_as_drawn(*scan.shown->content, *measured).map
+                               : unfinished_map(session, scan);
+            }
+            return region_field(*map, state, geometry);
         };
         const bool any = panel.regions.at(index).draw(pane, geometry, style_of(state),
                                                       scan.shown->revision, make_field);
@@ -151,6 +155,8 @@ void draw_toolbar(const ScanGeometry& geometry, MapPanel& panel) {
 }
 
 }  // namespace
+
+bool MapPanel::shows_overlay() const { return layer != no_layer(); }
 
 const MapLayer* MapPanel::value_layer() const {
     return layer > 0 && layer < surface_layer() ? &map_layers()[layer - 1] : nullptr;

@@ -25,6 +25,7 @@ void draw_record_choice(Page& page, const ScanView& scan);
 
 // Each takes the side panel's place while it is in use, and returns whether it does.
 bool draw_worklist(Page& page);
+bool draw_adjudication(Page& page, const ScanView& scan);
 bool draw_practice(Page& page, PracticePanel& panel);
 bool draw_tour(Page& page, const ScanView& scan, Tour& tour);
 /// Points at what the tour's present step names.

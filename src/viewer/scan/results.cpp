@@ -3,6 +3,7 @@
 #include "measure/quantities.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -80,7 +81,7 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
 
     const GradingOrigin& origin = scan.shown->content->origin;
     ui::muted((scan.shows_record() ? "Grading of record: " : "Grading: ") + scan.shown->name +
-              " · " + origin_text(origin) +
+              " · " + origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)) +
               (origin.backend.empty() ? "" : ", on " + origin.backend));
     ui::muted("Scale: " + scale_text(scan.info));
 }

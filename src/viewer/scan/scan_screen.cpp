@@ -19,6 +19,7 @@ constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradin
                                SideTab{"Details", draw_scan_details}};
 
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
+    if (draw_adjudication(page, scan)) return;
     if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||
         draw_tour(page, scan, screen.tour))
         return;

@@ -21,6 +21,7 @@ struct SurfacePane {
     gl::Surface::View view{.turn_rad = 0.5F, .tilt_rad = 1.05F};
     ui::PanZoom pan_zoom;
     bool cleaned = true;
+    bool is_being_saved = false;  ///< It then has no hint.
 };
 
 struct MapPanel {
@@ -39,6 +40,7 @@ struct MapPanel {
 
     /// Null unless one of `map_layers` is chosen.
     [[nodiscard]] const MapLayer* value_layer() const;
+    [[nodiscard]] bool shows_overlay() const;
 };
 
 struct BScanPanel {
@@ -85,6 +87,8 @@ struct ScanScreen {
 };
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen);
+/// What a reader has once their package has no scan to show. Returns whether that is so.
+bool draw_package_end(Page& page, bool& save_dialog_open);
 void start_tour(Page& page, ScanScreen& screen);
 /// How to use the present tool; empty where none can be used.
 std::string_view tool_hint(const Session& session);

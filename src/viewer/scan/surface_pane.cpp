@@ -48,7 +48,7 @@ gl::Surface::Grid grid_of(const ValueMap& thickness, const ScanGeometry& geometr
 }  // namespace
 
 void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state) {
-    auto& [surface, view, pan_zoom, cleaned] = state;
+    auto& [surface, view, pan_zoom, cleaned, is_being_saved] = state;
     ui::same_line_if_room(ui::em(8));
     ImGui::Checkbox("After clean-up", &cleaned);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));
@@ -71,8 +71,9 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
                            geometry);
         });
         draw_colour_bar(pane, outer_segment_layer().bar);
-        ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1},
-                    scan.info.simulated ? "Simulated eye · drag to turn" : "Drag to turn");
+        std::string words = is_being_saved ? shown.name : "Drag to turn";
+        if (scan.info.simulated) words = "Simulated eye · " + words;
+        ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1}, words);
     } else {
         ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F},
                     "This needs a grading and a depth scale");

@@ -97,7 +97,7 @@ void draw_map_row(Page& page, Shell& shell, bool ready) {
     Row row(page, shell, "Map, as shown", ready);
     if (!map.surface_box || page.session.screen() != Screen::scan) {
         draw_figure_buttons(row, [&map](const Session& s, bool png) {
-            return s.exports.map(map.value_layer(), map.shows_grid, png);
+            return s.exports.map(map.value_layer(), map.shows_grid, png, map.shows_overlay());
         });
     } else if (row.button("PNG")) {
         shell.exports.open = false;
@@ -170,7 +170,9 @@ void draw_dialog(Page& page, Shell& shell) {
 }
 
 void capture_surface(Page& page, Shell& shell) {
-    if (shell.exports.frames_until_capture == 0) return;
+    const bool is_due = shell.exports.frames_until_capture > 0;
+    shell.scan.map.surface.is_being_saved = is_due;
+    if (!is_due) return;
     browser::request_frame();
     const auto& box = shell.scan.map.surface_box;
     if (--shell.exports.frames_until_capture > 0 || !box) return;

@@ -37,6 +37,10 @@ void draw_reader_menu(Page& page) {
         }
     }
     ImGui::Separator();
+    if (ImGui::MenuItem("Run a masked trial…", nullptr, false,
+                        !page.session.study().scans().empty() && !page.session.study().is_locked())) {
+        page.send([](Session& s) { s.trial.edit_protocol(); });
+    }
     if (ImGui::MenuItem("Practise on simulated eyes")) {
         page.send([](Session& s) { s.practice.open_next_case(); });
     }

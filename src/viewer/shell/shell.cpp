@@ -21,6 +21,8 @@ void draw_screen(Page& page, Shell& shell) {
     const Session& session = page.session;
     if (session.screen() == Screen::agreement) {
         draw_agreement_screen(page, shell.agreement);
+    } else if (session.screen() == Screen::trial) {
+        draw_trial_screen(page, shell.trial);
     } else if (session.screen() == Screen::follow_up) {
         draw_follow_up_screen(page, shell.follow_up);
     } else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
@@ -32,7 +34,7 @@ void draw_screen(Page& page, Shell& shell) {
         ImGui::EndChild();
     } else if (session.is_masked()) {
         ui::begin_panel("waiting");
-        ui::muted("Preparing the next scan…");
+        if (!draw_package_end(page, shell.save_open)) ui::muted("Preparing the next scan…");
         ui::end_panel();
     } else {
         draw_empty_page(page, shell);

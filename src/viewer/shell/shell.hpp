@@ -8,6 +8,7 @@
 #include "viewer/follow_up/follow_up_screen.hpp"
 #include "viewer/scan/scan_screen.hpp"
 #include "viewer/ui/theme.hpp"
+#include "viewer/trial/trial_screen.hpp"
 
 namespace ezmap {
 
@@ -39,6 +40,7 @@ struct Shell {
     CohortScreen cohort;
     FollowUpScreen follow_up;
     AgreementScreen agreement;
+    TrialScreen trial;
 
     ExportDialog exports;
     bool save_open = false;
