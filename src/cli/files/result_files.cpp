@@ -15,6 +15,7 @@
 #include "scan/error.hpp"
 #include "segment/model_identity.hpp"
 #include "study/grading_files.hpp"
+#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -106,7 +107,7 @@ std::string ResultFolder::write(const Wish& wish, const std::string& owner,
         ez_npy(report.measurements.map), lines_npy(report.grading),
         map_png({.info = report.info,
                  .fundus = report.fundus,
-                 .measurements = report.measurements,
+                 .measurements = with_map_as_drawn(report.grading, report.measurements),
                  .grading = grading.empty() ? origin_text(report.grading.origin) : grading})};
 
     const std::scoped_lock lock(mutex_);
