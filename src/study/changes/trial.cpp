@@ -286,7 +286,7 @@ void Study::lock(std::string table) {
     if (is_locked()) throw InputError("The study is locked already.");
     if (package()) throw InputError("A package cannot be locked. Open the trial's study.");
     AuditEntry entry{.what = "Locked the study",
-                     .new_value = "numbers with SHA-256 " + sha256_hex(bytes_of(table))};
+                     .new_value = "numbers with SHA-256 " + sha256_hex(ezmap::bytes_of(table))};
     StudyChanges(*this).add_lock({.locked = true, .table = std::move(table)}, std::move(entry));
 }
 
@@ -300,7 +300,7 @@ void Study::unlock(const std::string& reason) {
 void StudyChanges::require_mergeable(const Study& other, bool unsaved) const {
     const StudyData& theirs = other.data_;
     if (data_.package && !unsaved && data_.package != theirs.package) {
-        throw InputError("A masked package is open, and takes in nothing but its own saved copies.");
+        throw InputError("A masked package is open. Close it before opening anything but its saved copies.");
     }
     const auto last = [](const StudyData& data) {
         return data.locks.empty() ? Order{-1} : data.locks.back().order;

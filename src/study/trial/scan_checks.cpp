@@ -108,8 +108,8 @@ Checks check_scan(const Study& study, const StudyScan& scan) {
                                              name_of(info.eye), name_of(scan.as_read.eye))});
     }
     check_pattern(*protocol, info, checks);
-    check_least("quality", "quality", "dB", info.quality_db, protocol->least_quality_db, checks);
-    check_least("averaging", "averaging", "frames", info.frames_averaged,
+    check_least("quality", "quality", "dB", std::nullopt, protocol->least_quality_db, checks);
+    check_least("averaging", "averaging", "frames", std::nullopt,
                 protocol->least_frames_averaged, checks);
     if (protocol->most_fovea_offset_mm) {
         check_centring(study, scan, *protocol->most_fovea_offset_mm, checks);

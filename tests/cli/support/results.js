@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { inflateRawSync } from "node:zlib";
 
 /** Its `shape`, and its `values` as a typed array. */
 export function readNpy(path) {
@@ -36,4 +37,20 @@ export function readCsv(path) {
 
 export function assertNear(value, expected, margin = 5e-7) {
   assert.ok(Math.abs(value - expected) <= margin, `${value} is not ${expected} ± ${margin}`);
+}
+
+/** A zip's members by their names. */
+export function unzip(bytes) {
+  const members = {};
+  let at = bytes.readUInt32LE(bytes.lastIndexOf("PK\x05\x06", undefined, "latin1") + 16);
+  while (bytes.toString("latin1", at, at + 4) === "PK\x01\x02") {
+    const [name, extra, comment] = [28, 30, 32].map((field) => bytes.readUInt16LE(at + field));
+    const header = bytes.readUInt32LE(at + 42);
+    const start = header + 30 + bytes.readUInt16LE(header + 26) + bytes.readUInt16LE(header + 28);
+    const stored = bytes.subarray(start, start + bytes.readUInt32LE(at + 20));
+    members[bytes.toString("utf8", at + 46, at + 46 + name)] =
+      bytes.readUInt16LE(at + 10) === 0 ? stored : inflateRawSync(stored);
+    at += 46 + name + extra + comment;
+  }
+  return members;
 }

@@ -154,7 +154,7 @@ TEST_CASE("A masked worklist is shuffled, hides others' work, and resumes") {
         CHECK(*study.numbers(seen.back(), own).ez_area_mm2 == Catch::Approx(1.1));
         CHECK(of_record(study, seen.back()).record.name == "Reader A");
         worklist.sign_off_current(editor);
-        CHECK(study.grading(seen.back(), own).record.masked);
+        CHECK(study.grading(seen.back(), own).record.signed_off);
         CHECK(study.scan(seen.back()).record_disputed);
     }
     CHECK_FALSE(std::ranges::is_sorted(seen));
