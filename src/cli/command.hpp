@@ -4,9 +4,9 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
-#include <utility>
 
 namespace ezmap {
 

@@ -84,7 +84,8 @@ Bytes vol_bscan_header(const ScanInfo& info, int index, const GradedBScan& lines
     }
     put(header, vol::bscan::slot_count, lines.ez.empty() ? 0 : vol::slots);
     put(header, vol::bscan::slot_offset, slot_offset);
-    put(header, vol::bscan::quality, heidelberg::no_data);
+    put(header, vol::bscan::quality,
+        static_cast<float>(info.quality_db.value_or(heidelberg::no_data)));
 
     std::vector<float> slots(vol::slots * info.width, heidelberg::no_data);
     for (std::size_t line = 0; line < all_lines.size(); ++line) {

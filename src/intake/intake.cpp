@@ -139,7 +139,8 @@ ScanId admit(Study& study, ScanInfo as_read, const Arrival& arrival) {
 
 Recognition recognise(Study& study, ScanId id, const std::string& fingerprint) {
     const StudyScan& fresh = study.scan(id);
-    if (study.is_locked() && std::ranges::count(study.scans(), fingerprint, &StudyScan::fingerprint) == 0) {
+    if (study.is_locked() &&
+        std::ranges::count(study.scans(), fingerprint, &StudyScan::fingerprint) == 0) {
         study.remove_scan(id);
         return {{}, true, std::string(locked_refusal)};
     }

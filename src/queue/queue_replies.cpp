@@ -79,7 +79,8 @@ std::map<std::string, std::vector<ScanId>> AnalysisQueue::take_studies(
         try {
             step();
         } catch (const InputError& error) {
-            events_.push_back({.kind = QueueEvent::Kind::failed, .source = path, .text = error.what()});
+            events_.push_back(
+                {.kind = QueueEvent::Kind::failed, .source = path, .text = error.what()});
         }
     };
     const auto merge = [&](const std::string& path, Study study) {
@@ -102,8 +103,8 @@ std::map<std::string, std::vector<ScanId>> AnalysisQueue::take_studies(
     for (FoundStudy& each : found) {
         ids[each.path].clear();
         attempt(each.path, [&] {
-            const auto rest =
-                std::make_shared<FetchedParts>(*std::ranges::find(files, each.path, &FileRef::path));
+            const auto rest = std::make_shared<FetchedParts>(
+                *std::ranges::find(files, each.path, &FileRef::path));
             study_files_.push_back(rest);
             Study study = read_study(std::move(each.members), rest);
             if (study.package()) {

@@ -59,7 +59,9 @@ void add_results(json& values, const ScanView& scan) {
         line(fmt::format("Grading: {}, {}of record", scan.shown->name, counts ? "" : "not "),
              {{"grading", scan.shown->name}, {"record", json(counts).dump()}}));
     const GradingOrigin& origin = scan.shown->content->origin;
-    values.push_back(line(origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)), {{"method", origin.method}}));
+    values.push_back(
+        line(origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)),
+             {{"method", origin.method}}));
     if (!origin.model_name.empty()) values.push_back(line("", {{"model", model_text(origin)}}));
     if (!origin.backend.empty()) {
         values.push_back(line("Computed with " + origin.backend, {{"backend", origin.backend}}));

@@ -101,6 +101,7 @@ ScanView view_of(const Workspace& workspace, const StudyScan& scan, GradingId gr
 
 std::string why_no_record(const Workspace& workspace, const StudyScan& scan) {
     if (scan.no_record == NoRecord::not_final) return "Not final";
+    if (scan.no_record == NoRecord::withheld) return scan.left_out ? "Left out" : "Fails a check";
     if (scan.no_record == NoRecord::returned) return "Returned";
     if (scan.no_record == NoRecord::signed_at_other_scale) return "To be signed again";
     if (scan.record_disputed) return "Choose a grading";

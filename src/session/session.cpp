@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "formats/common/text.hpp"
-#include "session/workspace.hpp"
 #include "scan/error.hpp"
+#include "session/workspace.hpp"
 #include "study/readers.hpp"
 
 namespace ezmap {
@@ -206,7 +206,8 @@ void Session::cancel_analysis() {
 
 void Session::close(ScanId id) {
     if (!study().find(id)) return;
-    if (const std::string obstacle = obstacle_to_close(study(), study().scan(id)); !obstacle.empty()) {
+    if (const std::string obstacle = obstacle_to_close(study(), study().scan(id));
+        !obstacle.empty()) {
         throw InputError(obstacle);
     }
     workspace_->close(id);

@@ -52,7 +52,8 @@ const NamedGrading* Editor::shown(ScanId scan) const {
 
 bool Editor::can_edit(ScanId scan) const {
     const NamedGrading* grading = shown(scan);
-    return grading != nullptr && !grading->partial && !study_->is_locked() && study_->fetch_content(scan, grading->id);
+    return grading != nullptr && !grading->partial && !study_->is_locked() &&
+           study_->fetch_content(scan, grading->id);
 }
 
 std::shared_ptr<const Grading> Editor::starting_point(ScanId scan) const {

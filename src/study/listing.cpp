@@ -65,6 +65,9 @@ std::string why_no_record(const StudyScan& scan) {
             return "Its grading was signed at another scale. Sign it again.";
         case NoRecord::not_final:
             return "It is not final yet.";
+        case NoRecord::withheld:
+            return scan.left_out ? "It is left out of the trial."
+                                 : "It fails the protocol's checks.";
         case NoRecord::other:
             break;
     }

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <ctime>
-#include <algorithm>
 
 namespace ezmap {
 namespace {
@@ -111,7 +111,9 @@ std::string obstacle_to_record(const Study& study, const NamedGrading& grading) 
 std::string obstacle_to_close(const Study& study, const StudyScan& scan) {
     if (scan.fingerprint.empty()) return {};
     if (study.is_locked()) return std::string(locked_refusal);
-    const auto is_signed = [](const NamedGrading& each) { return each.record.signed_off.has_value(); };
+    const auto is_signed = [](const NamedGrading& each) {
+        return each.record.signed_off.has_value();
+    };
     if (study.protocol() && std::ranges::any_of(scan.gradings, is_signed)) {
         return "A scan that has been read stays in the trial's record. Leave it out instead.";
     }
@@ -136,7 +138,8 @@ std::string obstacle_to_review(const Study& study, const NamedGrading& grading) 
         return "A second reader reviews it: change the reader's name.";
     }
     for (const Signature& author : authors_of(grading)) {
-        if (is_reader(study, author)) return "It holds your own corrections: another reader reviews it.";
+        if (is_reader(study, author))
+            return "It holds your own corrections: another reader reviews it.";
     }
     return {};
 }

@@ -206,7 +206,7 @@ struct Package {
 };
 
 /// Why a scan that has been graded has no grading of record.
-enum class NoRecord : std::uint8_t { other, returned, signed_at_other_scale, not_final };
+enum class NoRecord : std::uint8_t { other, returned, signed_at_other_scale, not_final, withheld };
 
 struct Patient {
     PatientId id{};
@@ -252,6 +252,8 @@ struct StudyScan {
     GradingId of_record{};
     NoRecord no_record = NoRecord::other;
     std::optional<Decision> decision;  ///< Under a protocol, nothing else makes a record.
+    bool is_withheld =
+        false;  ///< It fails the protocol's checks or is left out: see `withhold_failed`.
     bool record_disputed = false;   ///< Merged files disagree, until `choose_record`.
     bool entered_disputed = false;  ///< Likewise until `set_entered_values`; the latest are used.
 

@@ -72,7 +72,8 @@ const NamedGrading* StudyScan::find(const std::string& name) const {
 }
 
 const NamedGrading* StudyScan::held_back() const {
-    const bool is_held = no_record == NoRecord::returned || no_record == NoRecord::signed_at_other_scale;
+    const bool is_held =
+        no_record == NoRecord::returned || no_record == NoRecord::signed_at_other_scale;
     return is_held ? find(value_of(kept.record)) : nullptr;
 }
 

@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 #include <string_view>
+#include <vector>
 
 #include "study/record.hpp"
 
@@ -198,7 +198,8 @@ public:
     /// the id here of each of the other's scans. Work that is `unsaved` is so here too.
     ///
     /// Of a masked package, only its reader's gradings are taken, each to its scan; one that has no
-    /// scan here has no id. Throws InputError, and changes nothing, if it would change what is locked.
+    /// scan here has no id. Throws InputError, and changes nothing, if it would change what is
+    /// locked.
     std::vector<ScanId> merge(Study other, bool unsaved = false);
     /// For results that were made apart, of scans that are here: patients keep their pseudonyms.
     std::vector<ScanId> merge_results(Study other);

@@ -117,6 +117,7 @@ test("a masked, double-read trial is adjudicated, locked and handed over", async
   for (const [index, other] of ["Reader B", "Reader A"].entries()) {
     const members = Object.entries(unzip(packages[index].sent));
     const bytes = Buffer.concat(members.flatMap(([name, content]) => [Buffer.from(name), content]));
-    for (const secret of [...words, other, '"RP-', ...ids]) assert.ok(!bytes.includes(secret), secret);
+    for (const secret of [...words, other, '"RP-', ...ids])
+      assert.ok(!bytes.includes(secret), secret);
   }
 });

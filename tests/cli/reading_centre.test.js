@@ -55,7 +55,10 @@ test("each scan is checked, and one of another eye waits for a person's word", (
     ["missing", null],
   ]);
   assert.match(status[3].reason, /vessels do not match/);
-  assert.match(run("study", trial, "--status").stdout, /RP-01 OD +Ungraded +Ungraded, out of window/);
+  assert.match(
+    run("study", trial, "--status").stdout,
+    /RP-01 OD +Ungraded +Ungraded, out of window/,
+  );
   const accept = ["--accept", status[3].scan_id, "--reader", "Reader C", "--save", at("a.ezmap")];
   refuses(2, /need --reason/, trial, ...accept);
   const accepted = ezmap("study", trial, ...accept, "--reason", "A poor image")[3];
@@ -67,7 +70,7 @@ test("each scan is checked, and one of another eye waits for a person's word", (
 });
 
 test("a scan's quality and averaging are read from its file", needsRpVolume, () => {
-  ezmap("analyze", rpVolume, "--method", "file", "--study", at("real.ezmap"));
+  run("analyze", rpVolume, "--method", "file", "--study", at("real.ezmap"));
   const strict = { ...protocol, least_quality_db: 45, least_frames_averaged: 20 };
   const file = write("strict.json", JSON.stringify(strict));
   const [row] = ezmap("study", at("real.ezmap"), "--protocol", file, "--save", at("c.ezmap"));
@@ -85,7 +88,16 @@ test("a package tells nothing, with or without a protocol, and replaces no file"
     assert.equal(members.filter(([name]) => name.endsWith("scan.json")).length, count);
     const all = members.map(([name, bytes]) => name + bytes.toString("latin1")).join();
     const ids = status.flatMap((row) => [row.scan_id, row.patient_id]).filter(Boolean);
-    const words = ["Mustermann", '"SIM-', '"RP-0', "Baseline", "Month", '"year"', "ez_area", "parts/"];
+    const words = [
+      "Mustermann",
+      '"SIM-',
+      '"RP-0',
+      "Baseline",
+      "Month",
+      '"year"',
+      "ez_area",
+      "parts/",
+    ];
     for (const secret of [...words, ...ids]) assert.ok(!all.includes(secret), secret);
     assert.equal(run("study", path, "--verify").status, 0);
     refuses(2, /exists/, study, "--package", "Reader B", path);
@@ -117,7 +129,10 @@ test("a transfer has a reason for each missing value, its dictionary and checksu
   assert.equal(last, JSON.parse(unzip(readFileSync(open))["ezmap-study.json"]).audit.at(-1).hash);
 
   execFileSync("sha256sum", ["-c", "SHA256SUMS"], { cwd: out });
-  assert.deepEqual(ezmap("study", open, out, "--verify").map((row) => row.status), ["intact", "intact"]);
+  assert.deepEqual(
+    ezmap("study", open, out, "--verify").map((row) => row.status),
+    ["intact", "intact"],
+  );
   appendFileSync(join(out, "final.csv"), "RP-04\n");
   refuses(1, /final.csv was edited/, out, "--verify");
   const cut = write("cut.ezmap", readFileSync(open).subarray(0, 2000));

@@ -72,7 +72,8 @@ test("the same in black on white measures as in white on black", () => {
   );
 });
 
-test("a fundus image is refused as one", () => assertRefused(writePng(fundus), /fundus photograph/));
+test("a fundus image is refused as one", () =>
+  assertRefused(writePng(fundus), /fundus photograph/));
 
 for (const [name, greyAt] of Object.entries({
   "a black picture": () => 0,

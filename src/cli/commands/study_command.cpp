@@ -9,6 +9,7 @@
 #include "cli/files/disk.hpp"
 #include "cli/files/result_files.hpp"
 #include "cli/files/study_files.hpp"
+#include "cli/files/trial_options.hpp"
 #include "cli/scan_text.hpp"
 #include "formats/common/text.hpp"
 #include "report/tables/records.hpp"
@@ -17,7 +18,6 @@
 #include "study/listing.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
-#include "cli/files/trial_options.hpp"
 #include "study/trial/schedule.hpp"
 
 namespace ezmap {
@@ -39,8 +39,8 @@ public:
                 "Give the results in study files, merge them, or run a masked trial",
                 {"ezmap study trial.ezmap --csv results.csv",
                  "ezmap study reader-a.ezmap reader-b.ezmap --save both.ezmap",
-"ezmap study trial.ezmap --package \"Reader A\" for-a.ezmap",
-"ezmap study locked.ezmap --final --out transfer/"}};
+                 "ezmap study trial.ezmap --package \"Reader A\" for-a.ezmap",
+                 "ezmap study locked.ezmap --final --out transfer/"}};
     }
 
     std::vector<Option> options() override {
@@ -194,11 +194,12 @@ private:
         rows_.push_back(std::move(row));
         if (history_) return;
         print(json_ ? json_line(rows_.back())
-                    : fmt::format(
-                          "{}: {}{}\n{}", escaped_line(study.patient(scan.patient).name()),
-                          escaped_line(named.record.name),
-                          named.id == scan.of_record ? "" : " (not of record)",
-                          result_text(study.info_of(scan.id, named.id), origin_in_effect(named.origin, named.record), study.numbers(scan.id, named.id))));
+                    : fmt::format("{}: {}{}\n{}", escaped_line(study.patient(scan.patient).name()),
+                                  escaped_line(named.record.name),
+                                  named.id == scan.of_record ? "" : " (not of record)",
+                                  result_text(study.info_of(scan.id, named.id),
+                                              origin_in_effect(named.origin, named.record),
+                                              study.numbers(scan.id, named.id))));
     }
 
     /// Returns their name.

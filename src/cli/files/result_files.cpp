@@ -11,11 +11,11 @@
 #include "formats/disk_files.hpp"
 #include "intake/intake.hpp"
 #include "measure/quantities.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/map_figure.hpp"
 #include "scan/error.hpp"
 #include "segment/model_identity.hpp"
 #include "study/grading_files.hpp"
-#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {

@@ -11,6 +11,7 @@
 #include "study/listing.hpp"
 #include "study/study_file.hpp"
 #include "study/trial/package.hpp"
+#include "study/trial/schedule.hpp"
 
 namespace ezmap {
 
@@ -33,6 +34,11 @@ void require_new_study_file(const std::string& path) {
         throw UsageError(path + " exists, and may hold readers' work. Choose another name.");
     }
     require_writable(path);
+}
+
+void StudyWithImages::open(const std::string& path) {
+    add(StudyFile(path));
+    bring_trial_up_to_date(study);
 }
 
 void StudyWithImages::add(StudyFile file) {

@@ -26,7 +26,8 @@ struct StudyWithImages {
     std::map<ScanId, std::shared_ptr<const ScanReader>> readers;
 
     /// Merges a study file in. Throws InputError, and then changes nothing.
-    void open(const std::string& path) { add(StudyFile(path)); }
+    void open(const std::string& path);
+    /// The same, but it leaves a trial to `bring_trial_up_to_date`.
     void add(StudyFile file);
 };
 

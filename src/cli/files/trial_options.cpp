@@ -42,7 +42,8 @@ ScanId scan_with_id(const Study& study, const std::string& id) {
 
 void write_transfer(const Study& study, const fs::path& folder) {
     const std::vector<TransferFile> files = transfer_files(study);
-    const bool is_earlier_transfer = fs::exists(folder / checksums_name) && fs::exists(folder / files[0].name);
+    const bool is_earlier_transfer =
+        fs::exists(folder / checksums_name) && fs::exists(folder / files[0].name);
     for (const TransferFile& file : files) {
         if (is_earlier_transfer || !fs::exists(folder / file.name)) continue;
         throw UsageError((folder / file.name).string() +
@@ -54,7 +55,8 @@ void write_transfer(const Study& study, const fs::path& folder) {
 
 Verification verify_transfer(const fs::path& folder) {
     if (!fs::is_regular_file(folder / checksums_name)) {
-        throw InputError(fmt::format("The folder has no {}, so it is no transfer.", checksums_name));
+        throw InputError(
+            fmt::format("The folder has no {}, so it is no transfer.", checksums_name));
     }
     const Bytes sums = read_file(folder / checksums_name);
     Verification result{.is_sealed = true, .seal = sha256_hex(sums)};
@@ -98,17 +100,27 @@ std::vector<Option> TrialOptions::options() {
         {"--reason", "TEXT", "For --accept, --leave-out and --unlock", &reason_},
         {"--package", "READER FILE", "Write a masked package of the scans that await this reader",
          &package_},
-        {"--from", "START", "What its reader starts from; by default as the protocol says, or blank",
-         &start_, false, {"blank", "model"}},
-        {"--repeat", "PERCENT", "The share of its scans that come twice, unannounced",
-         &repeat_percent_, false, {}, Option::Range{0, 100}},
+        {"--from",
+         "START",
+         "What its reader starts from; by default as the protocol says, or blank",
+         &start_,
+         false,
+         {"blank", "model"}},
+        {"--repeat",
+         "PERCENT",
+         "The share of its scans that come twice, unannounced",
+         &repeat_percent_,
+         false,
+         {},
+         Option::Range{0, 100}},
         {"--quality", "", "Print the agreement between and within readers, and their drift",
          &quality_},
         {"--lock", "", "Freeze the numbers; needs --reader and --save", &lock_},
         {"--unlock", "", "Allow changes again; needs --reason, --reader and --save", &unlock_},
         {"--final", "", "Write the final table, its dictionary, the record and checksums to --out",
          &final_},
-        {"--verify", "", "Check that each study file, or transfer folder, was not edited", &verify_}};
+        {"--verify", "", "Check that each study file, or transfer folder, was not edited",
+         &verify_}};
 }
 
 bool TrialOptions::replaces_results() const {
@@ -139,7 +151,8 @@ void TrialOptions::prepare(bool saves, const std::string& reader, const std::str
             "Give one of --status, --quality and --final at a time.");
     require(csv_path.empty() || status_ || quality_ || final_ || !replaces_results(),
             "Here --csv goes only with --status, --quality or --final.");
-    require(packages || (start_.empty() && !repeat_percent_), "--from and --repeat need --package.");
+    require(packages || (start_.empty() && !repeat_percent_),
+            "--from and --repeat need --package.");
     if (!packages) return;
     require(!trimmed(package_.first).empty() && !package_.second.empty(),
             "--package takes a reader's name and a file to write.");
@@ -158,6 +171,7 @@ void TrialOptions::change(Study& study) const {
     for (const std::string& id : left_out_) study.set_left_out(scan_with_id(study, id), reason_);
     bring_trial_up_to_date(study);
     for (const std::string& id : accepted_) accept_scan(study, scan_with_id(study, id), reason_);
+    if (!accepted_.empty()) bring_trial_up_to_date(study);
 }
 
 void TrialOptions::unlock(Study& study) const {
@@ -191,7 +205,8 @@ void TrialOptions::give(StudyWithImages& content, const std::string& out_folder,
     Study& study = content.study;
     if (!package_.second.empty()) write_package(content);
     if (lock_) lock_study(study);
-    if (!replaces_results() || (!package_.second.empty() && !status_ && !quality_ && !final_)) return;
+    if (!replaces_results() || (!package_.second.empty() && !status_ && !quality_ && !final_))
+        return;
     if (final_) write_transfer(study, out_folder);
     const auto quality = quality_ ? std::optional(reader_quality(study)) : std::nullopt;
     const std::vector<Record> rows = quality ? quality_records(*quality) : final_rows(study);
@@ -211,10 +226,11 @@ int verify_paths(const std::vector<std::string>& paths, bool json) {
         const bool intact = result.faults.empty();
         all_intact &= intact;
         if (json) {
-            print(json_line({{"source", path},
-                             {"status", std::string(intact ? "intact" : "failed")},
-                             {"seal", text_value(intact ? result.seal : "")},
-                             {"error", text_value(fmt::to_string(fmt::join(result.faults, " ")))}}));
+            print(
+                json_line({{"source", path},
+                           {"status", std::string(intact ? "intact" : "failed")},
+                           {"seal", text_value(intact ? result.seal : "")},
+                           {"error", text_value(fmt::to_string(fmt::join(result.faults, " ")))}}));
         } else if (intact) {
             print(fmt::format("{}: intact. Its seal is {}\n", escaped_line(path), result.seal));
         } else {

@@ -74,4 +74,16 @@ float intensity_of(std::uint8_t grey) {
     return std::bit_cast<float>(bits >> unused_bits << unused_bits);
 }
 
+std::optional<double> mean_of_stated(std::span<const double> values) {
+    constexpr double most = 1000;
+    double sum = 0;
+    int count = 0;
+    for (const double value : values) {
+        if (!(value > 0 && value <= most)) continue;
+        sum += value;
+        ++count;
+    }
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
 }  // namespace ezmap::heidelberg

@@ -30,4 +30,7 @@ BScan display_bscan(std::span<const float> intensities, int width, int height);
 /// The inverse, for one pixel.
 float intensity_of(std::uint8_t grey);
 
+/// Of what the B-scans say of their quality or averaging. Empty if none says anything believable.
+std::optional<double> mean_of_stated(std::span<const double> values);
+
 }  // namespace ezmap::heidelberg

@@ -36,6 +36,7 @@ public:
         if (fundus_) geometry.fundus_aspect = static_cast<double>(fundus_->height) / fundus_->width;
         geometry.baseline = database.baseline(ids, info_.warnings);
         find_gains(geometry.descriptions);
+        read_quality(geometry.descriptions);
 
         std::optional<Date> taken = date_from_filetime(field.get_or<std::uint64_t>(4, 0));
         for (const Fields& description : geometry.descriptions) {
@@ -138,6 +139,17 @@ private:
             const float gain = reference > 0 ? own / reference : 0;
             gains_.push_back(gain > 1e-3F && gain < 1e3F ? gain : 1);
         }
+    }
+
+    void read_quality(const std::vector<Fields>& descriptions) {
+        std::vector<double> qualities(descriptions.size());
+        std::vector<double> frames(descriptions.size());
+        for (std::size_t index = 0; index < descriptions.size(); ++index) {
+            qualities[index] = descriptions[index].get_or(156, 0.F);
+            frames[index] = descriptions[index].get_or<std::uint32_t>(120, 0);
+        }
+        info_.quality_db = heidelberg::mean_of_stated(qualities);
+        info_.frames_averaged = heidelberg::mean_of_stated(frames);
     }
 
     void read_pattern(const Database& database, SeriesGeometry& geometry) {

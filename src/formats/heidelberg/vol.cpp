@@ -110,6 +110,7 @@ private:
         if (pattern == vol::pattern::radial_and_circles) first_circle -= 3;
 
         std::vector<std::optional<BScanPath>> positions(info_.bscans);
+        std::vector<double> qualities(complete_bscans_);
         will_read_headers(vol::bscan::size);
         for (int index = 0; index < complete_bscans_; ++index) {
             const Fields fields = read_fields(*bytes_, block_offset(index), vol::bscan::size);
@@ -121,7 +122,10 @@ private:
                 .end_mm = point_at(fields, vol::bscan::end),
                 .shape = index < first_circle ? BScanPath::Shape::line : circle_shape(info_.eye)};
             info_.has_stored_lines |= fields.i32(vol::bscan::slot_count) > 0;
+            qualities[index] = fields.f32(vol::bscan::quality);
         }
+        if (header_.text(0, 12) != "HSF-OCT-100")
+            info_.quality_db = heidelberg::mean_of_stated(qualities);
         if (pattern == vol::pattern::volume || pattern == vol::pattern::fast_volume) {
             info_.pattern = Pattern::raster;
         } else if (pattern != 0) {

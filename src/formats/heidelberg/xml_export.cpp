@@ -193,11 +193,21 @@ private:
         info_.eye = eye_from(xml_text(series, "Laterality"));
         if (info_.eye == Eye::unknown) info_.eye = eye_from(xml_text(bscans_[0], "Laterality"));
         info_.device = "Heidelberg Spectralis";
+        info_.quality_db = mean_of("ImageQuality");
+        info_.frames_averaged = mean_of("NumAve");
         info_.macular = !names_other_structure(xml_text(series, "ExaminedStructure"));
         for (const Node image : bscans_) {
             for_each_line(image, [this](std::size_t, Node) { info_.has_stored_lines = true; });
             if (info_.has_stored_lines) break;
         }
+    }
+
+    std::optional<double> mean_of(std::string_view name) const {
+        std::vector<double> values;
+        values.reserve(bscans_.size());
+        for (const Node image : bscans_)
+            values.push_back(xml_number(context_of(image), name).value_or(0));
+        return heidelberg::mean_of_stated(values);
     }
 
     void read_geometry(Node series) {

@@ -9,10 +9,10 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
 #include "report/drawing/markup.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "study/readers.hpp"
-#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -186,8 +186,8 @@ std::string scan_report_html(const ScanReport& report) {
 {}</div>)",
         zoom_to_fit(label, flags, results, facts), visit_text(info),
         identity.empty() ? "" : " · " + escaped(identity), flags, map, results, facts,
-        bscan_svg(info, image, grading.bscans[bscan], drawn.map.row(bscan)), bscan + 1,
-        info.bscans, foveal ? ", through the fovea" : "", sectors_table(report));
+        bscan_svg(info, image, grading.bscans[bscan], drawn.map.row(bscan)), bscan + 1, info.bscans,
+        foveal ? ", through the fovea" : "", sectors_table(report));
     return report_page(
         fmt::format("Ellipsoid zone report: {}{}", label, info.simulated ? " (simulated)" : ""),
         body, css);

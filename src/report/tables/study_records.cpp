@@ -1,8 +1,8 @@
 #include "report/tables/study_records.hpp"
 
 #include "measure/retina/sector_record.hpp"
-#include "study/readers.hpp"
 #include "study/listing.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -41,9 +41,13 @@ Record which_grading(const StudyScan& scan, const NamedGrading& grading) {
             {"corrected_by", text_value(authors)},
             {"signed_off_by", text_value(made.signed_off ? made.signed_off->reader : "")},
             {"status", text_value(exists ? name_of(made.status) : "")},
-            {"review", text_value(made.reviews.empty() ? "" : review.approved ? "approved" : "returned")},
+            {"review", text_value(made.reviews.empty() ? ""
+                                  : review.approved    ? "approved"
+                                                       : "returned")},
             {"reviewed_by", text_value(review.by.reader)},
-            {"masked", text_value(!made.masked ? "" : made.from_package ? "package" : "worklist")},
+            {"masked", text_value(!made.masked        ? ""
+                                  : made.from_package ? "package"
+                                                      : "worklist")},
             {"of_record", text_value(!exists                        ? ""
                                      : grading.id == scan.of_record ? "yes"
                                                                     : "no")},
@@ -65,7 +69,8 @@ Record study_record(const Study& study, ScanId scan_id, GradingId grading_id, bo
     const StudyScan& scan = study.scan(scan_id);
     const NamedGrading& grading = study.grading(scan_id, grading_id);
     Record record = whose(study, scan, with_identity);
-    append(record, result_record(study.info_of(scan_id, grading_id), grading.origin, study.numbers(scan_id, grading_id)));
+    append(record, result_record(study.info_of(scan_id, grading_id), grading.origin,
+                                 study.numbers(scan_id, grading_id)));
     append(record, study.sector_fields(scan_id, grading_id));
     append(record, which_grading(scan, grading));
     append(record, which_scan(study, scan, ""));

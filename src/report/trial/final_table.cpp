@@ -33,14 +33,17 @@ constexpr auto meanings = std::to_array<Meaning>({
     {"date", "Of the scan, as YYYY-MM-DD"},
     {"day", "After the patient's baseline scan", "days"},
     {"in_window", "yes or no; empty if there is no window, or a date is unknown"},
-    {"status", "final, or why not: missing, left_out, failed (a check), ungraded, graded (once), "
-               "returned, to_adjudicate. Only final rows have measurements"},
+    {"status",
+     "final, or why not: missing, left_out, failed (a check), ungraded, graded (once), "
+     "returned, to_adjudicate. Only final rows have measurements"},
     {"reason", "Why each empty measurement of the row is empty"},
-    {"eligible", "Whether the eye's final value at baseline is in the protocol's range: yes or no; "
-                 "empty if no range is stated or the value does not tell"},
+    {"eligible",
+     "Whether the eye's final value at baseline is in the protocol's range: yes or no; "
+     "empty if no range is stated or the value does not tell"},
     {"readers", "The typed names of those who read it, between semicolons"},
     {"reviewer", "The typed name of the adjudicator, or of the last to approve it"},
-    {"decided_by", "mean or primary (the protocol's rule), adjudication, or signature (no protocol)"},
+    {"decided_by",
+     "mean or primary (the protocol's rule), adjudication, or signature (no protocol)"},
     {"lower_bounds", "The columns whose true value is larger, as the EZ runs past the scan's edge"},
     {"flags", "Reasons to read the measurements with care, between semicolons"},
     {"reading_1_ez_area_mm2", "EZ area by the first of the readers", "mm²"},
@@ -124,7 +127,9 @@ void add_numbers(Record& row, const Measurements& numbers) {
 void add_readings(Record& row, const Study& study, const StudyScan& scan, bool is_final) {
     std::vector<const NamedGrading*> both = readings_that_count(scan);
     // At another scale they would not be what the final value lies between.
-    const auto is_stale = [](const NamedGrading* each) { return each->record.signed_at_other_scale; };
+    const auto is_stale = [](const NamedGrading* each) {
+        return each->record.signed_at_other_scale;
+    };
     const bool has_both = is_final && both.size() == 2 && std::ranges::none_of(both, is_stale) &&
                           (scan.decision || scan.grading_of_record()->record.masked);
     for (const char* key : {"ez_area_mm2", "ez_max_width_um"}) {
@@ -144,7 +149,7 @@ Record row_of(const Study& study, const Slot& slot, const std::string& arm) {
     static const StudyScan no_scan;
     const CheckedScan checked = slot.scans.empty() ? CheckedScan() : slot.scans.front();
     const StudyScan& scan = slot.scans.empty() ? no_scan : study.scan(checked.id);
-    const NamedGrading* final = slot.status == VisitStatus::final ? scan.grading_of_record() : nullptr;
+    const NamedGrading* final = slot.status == VisitStatus::final ? final_grading(scan) : nullptr;
     const Measurements numbers = final ? study.numbers(scan.id, final->id) : Measurements();
     const Patient& patient = study.patient(slot.patient);
     Record row{{"patient", patient.name()},
@@ -163,14 +168,13 @@ Record row_of(const Study& study, const Slot& slot, const std::string& arm) {
     Words deviations;
     deviations.reserve(checked.checks.size());
     for (const ScanCheck& check : checked.checks) deviations.push_back(check.sentence);
-    row.insert(row.end(),
-               {{"deviations", text_value(fmt::to_string(fmt::join(deviations, " ")))},
-                {"um_across", number_value(scan.info.um_across)},
-                {"um_deep", number_value(scan.info.um_deep)},
-                {"um_between", number_value(scan.info.um_between)},
-                {"patient_id", text_of(patient.uid)},
-                {"scan_id", text_value(slot.scans.empty() ? "" : text_of(scan.uid))},
-                {"grading_id", text_value(final ? text_of(final->uid) : "")}});
+    row.insert(row.end(), {{"deviations", text_value(fmt::to_string(fmt::join(deviations, " ")))},
+                           {"um_across", number_value(scan.info.um_across)},
+                           {"um_deep", number_value(scan.info.um_deep)},
+                           {"um_between", number_value(scan.info.um_between)},
+                           {"patient_id", text_of(patient.uid)},
+                           {"scan_id", text_value(slot.scans.empty() ? "" : text_of(scan.uid))},
+                           {"grading_id", text_value(final ? text_of(final->uid) : "")}});
     return row;
 }
 
@@ -252,7 +256,8 @@ void add_amendments(std::vector<Record>& all, const std::vector<Record>& before,
 std::vector<Record> present_rows(const Study& study) {
     std::map<EyeId, std::string> arms;
     for (const StudyScan& scan : study.scans()) {
-        if (!scan.visit.arm.empty()) arms.try_emplace({scan.patient, scan.info.eye}, scan.visit.arm);
+        if (!scan.visit.arm.empty())
+            arms.try_emplace({scan.patient, scan.info.eye}, scan.visit.arm);
     }
     std::vector<Record> rows;
     for (const Slot& slot : schedule_of(study).slots) {
@@ -356,8 +361,8 @@ Findings status_findings(const Study& study, const Schedule& schedule) {
         if (!slot.column) findings.notes.push_back(fmt::format("{}: {}.", title, slot.text()));
         for (const CheckedScan& scan : slot.scans) {
             for (const ScanCheck& check : scan.checks) {
-                findings.notes.push_back(fmt::format("{} (scan {}): {}", title,
-                                                     text_of(study.scan(scan.id).uid), check.sentence));
+                findings.notes.push_back(fmt::format(
+                    "{} (scan {}): {}", title, text_of(study.scan(scan.id).uid), check.sentence));
             }
         }
     }

@@ -16,8 +16,8 @@ std::vector<Record> present_rows(const Study& study);
 /// Freezes those rows.
 void lock_study(Study& study);
 
-/// The rows as they were locked, or as they are if the study is not. Each also says by which program
-/// and rules, whether it is locked, and whether it differs from the first lock.
+/// The rows as they were locked, or as they are if the study is not. Each also says by which
+/// program and rules, whether it is locked, and whether it differs from the first lock.
 std::vector<Record> final_rows(const Study& study);
 
 /// Every value that changed after an unlocking, with who unlocked it and why.

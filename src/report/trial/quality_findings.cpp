@@ -28,8 +28,8 @@ std::string day_of(const ReaderDrift::Step& step) { return time_text(step.time_s
 
 TextTable pairs_table(std::string title, const std::vector<ReadingPairs>& all, int decimals) {
     TextTable table{std::move(title),
-                    {"Readers", "Scans", "Mean difference", "Limits of agreement",
-                     "Repeatability", "ICC", "Mean Dice"}};
+                    {"Readers", "Scans", "Mean difference", "Limits of agreement", "Repeatability",
+                     "ICC", "Mean Dice"}};
     for (const ReadingPairs& pairs : all) {
         std::vector<std::string>& row = table.rows.emplace_back(table.header.size(), "–");
         row[0] = pairs.b.empty() ? pairs.a : pairs.a + " − " + pairs.b;
@@ -49,8 +49,9 @@ TextTable pairs_table(std::string title, const std::vector<ReadingPairs>& all, i
 
 TextTable drift_table(const ReaderQuality& quality, const std::string& yardstick) {
     const int decimals = quality.quantity->decimals;
-    TextTable table{fmt::format("Drift: difference from {} ({})", yardstick, quality.quantity->unit),
-                    {"Reader", "Read", "First half", "Second half", "Change per 100 readings"}};
+    TextTable table{
+        fmt::format("Drift: difference from {} ({})", yardstick, quality.quantity->unit),
+        {"Reader", "Read", "First half", "Second half", "Change per 100 readings"}};
     for (const ReaderDrift& reader : quality.readers) {
         const Steps steps = reader.steps;
         if (steps.empty()) continue;
@@ -91,7 +92,8 @@ Plot drift_plot(const ReaderQuality& quality, const std::string& yardstick) {
     }
     if (!across.low) plot.message = "There is nothing to compare the readings with yet.";
     plot.x = linear_axis("Reading, in the order signed", across);
-    plot.y = linear_axis(with_unit("Difference from " + yardstick, std::string(quality.quantity->unit)), up);
+    plot.y = linear_axis(
+        with_unit("Difference from " + yardstick, std::string(quality.quantity->unit)), up);
     plot.series.push_back({Series::Kind::dashes, muted_ink, {{plot.x.min, 0}, {plot.x.max, 0}}});
     return plot;
 }
@@ -129,10 +131,11 @@ Findings quality_findings(const ReaderQuality& quality) {
     const Quantity& quantity = *quality.quantity;
     const auto percent = quality.percent_adjudicated();
     findings.lead =
-        percent ? fmt::format("Of the scans read twice, {} of {} went to adjudication ({:.0f} %); "
-                              "{} of those await it.",
-                              quality.read_twice - quality.final_by_rule, quality.read_twice, *percent,
-                              quality.read_twice - quality.final_by_rule - quality.adjudicated)
+        percent ? fmt::format(
+                      "Of the scans read twice, {} of {} went to adjudication ({:.0f} %); "
+                      "{} of those await it.",
+                      quality.read_twice - quality.final_by_rule, quality.read_twice, *percent,
+                      quality.read_twice - quality.final_by_rule - quality.adjudicated)
                 : fmt::format("{}, by each masked reader.", quantity.label);
     const std::string of = with_unit(std::string(quantity.label), std::string(quantity.unit));
     const std::string yardstick = quality.drift_is_from_method ? "the method" : "the other readers";
@@ -143,27 +146,30 @@ Findings quality_findings(const ReaderQuality& quality) {
     std::erase_if(findings.tables, [](const TextTable& table) { return table.rows.empty(); });
     findings.plots = {drift_plot(quality, yardstick)};
     if (quality.within.empty()) {
-        findings.notes.emplace_back("No scan was repeated, so readers' own repeatability is unknown.");
+        findings.notes.emplace_back(
+            "No scan was repeated, so readers' own repeatability is unknown.");
     }
     if (quality.without_size > 0) {
-        findings.notes.push_back(fmt::format(
-            "Readings left out, as they give no size or only a lower bound: {}.",
-            quality.without_size));
+        findings.notes.push_back(
+            fmt::format("Readings left out, as they give no size or only a lower bound: {}.",
+                        quality.without_size));
     }
     findings.footnotes = {
         "These are first readings, before any return. Repeatability is 1.96 SD of the differences. "
         "Brackets hold 95 % intervals, which allow for patients with several scans.",
-        fmt::format("Drift can also come from {}, if later packages hold different eyes.", yardstick)};
+        fmt::format("Drift can also come from {}, if later packages hold different eyes.",
+                    yardstick)};
     return findings;
 }
 
 std::vector<Record> quality_records(const ReaderQuality& quality) {
-    std::vector<Record> records{{{"kind", std::string("trial")},
-                                 {"measure", std::string(quality.quantity->key)},
-                                 count("read_twice", quality.read_twice),
-                                 count("final_by_rule", quality.final_by_rule),
-                                 count("adjudicated", quality.adjudicated),
-                                 {"adjudication_percent", number_value(quality.percent_adjudicated())}}};
+    std::vector<Record> records{
+        {{"kind", std::string("trial")},
+         {"measure", std::string(quality.quantity->key)},
+         count("read_twice", quality.read_twice),
+         count("final_by_rule", quality.final_by_rule),
+         count("adjudicated", quality.adjudicated),
+         {"adjudication_percent", number_value(quality.percent_adjudicated())}}};
     for (const auto* all : {&quality.between, &quality.within}) {
         for (const ReadingPairs& pairs : *all) records.push_back(pairs_record(pairs));
     }

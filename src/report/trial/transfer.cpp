@@ -13,7 +13,8 @@
 namespace ezmap {
 namespace {
 
-constexpr std::string_view about = R"(final.csv       A row for each patient, eye and visit. Only final rows have measurements.
+constexpr std::string_view about =
+    R"(final.csv       A row for each patient, eye and visit. Only final rows have measurements.
 dictionary.csv  What each of its columns means.
 amendments.csv  Each value that changed after an unlocking, and why.
 changes.csv     Who changed what when. Each line's hash covers that line and all before it.
@@ -26,13 +27,15 @@ no compliance with any regulation.
 )";
 
 std::string csv_file(const std::vector<Record>& rows, std::string_view header_if_empty) {
-    return std::string(byte_order_mark) + (rows.empty() ? std::string(header_if_empty) : csv_text(rows));
+    return std::string(byte_order_mark) +
+           (rows.empty() ? std::string(header_if_empty) : csv_text(rows));
 }
 
 }  // namespace
 
 std::vector<TransferFile> transfer_files(const Study& study) {
-    if (study.package()) throw InputError("This is a masked package. Open it with its trial's study.");
+    if (study.package())
+        throw InputError("This is a masked package. Open it with its trial's study.");
     if (was_edited(study.data())) {
         throw InputError(
             "The study's file, or one that it came from, was edited outside EZMap. Go back to a "

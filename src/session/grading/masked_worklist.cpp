@@ -31,16 +31,19 @@ bool MaskedWorklist::is_on_scan() const { return worklist_ && workspace_.masking
 
 std::string MaskedWorklist::package_text() const {
     const Study& study = workspace_.study;
-    if (!is_package() || worklist_ || is_restoring_ || started_at_ != workspace_.arrivals) return {};
+    if (!is_package() || worklist_ || is_restoring_ || started_at_ != workspace_.arrivals)
+        return {};
     if (const auto lacking = count_awaited(study, false); lacking > 0) {
         return fmt::format(
             "Scans left to read: {}. This copy lacks their images: open the package that you were "
             "sent, too.",
             lacking);
     }
-    if (count_awaited(study, true) > 0) return "The next scan cannot be read. Open the package again.";
-    return fmt::format("{} has signed every scan of this package. Save it, and send that file back.",
-                       study.reader());
+    if (count_awaited(study, true) > 0)
+        return "The next scan cannot be read. Open the package again.";
+    return fmt::format(
+        "{} has signed every scan of this package. Save it, and send that file back.",
+        study.reader());
 }
 
 std::optional<std::string> MaskedWorklist::comment() const {
@@ -80,7 +83,8 @@ void MaskedWorklist::restore_and_begin(Worklist::Start start) {
         const Study& study = workspace_.study;
         started_at_ = workspace_.arrivals;
         if (is_package() && count_awaited(study, true) == 0) return;
-        if (!workspace_.attempt([&] { worklist_ = Worklist(study, start, std::random_device()()); })) {
+        if (!workspace_.attempt(
+                [&] { worklist_ = Worklist(study, start, std::random_device()()); })) {
             end();
             return;
         }

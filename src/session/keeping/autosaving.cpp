@@ -113,7 +113,8 @@ void Autosaving::restore_one(const AutosaveLabel& label, std::optional<Bytes> by
     workspace_.announcement = "The work is restored.";
 }
 
-void Autosaving::restore_each(const std::vector<StoredWork>& all, const std::function<void()>& done) {
+void Autosaving::restore_each(const std::vector<StoredWork>& all,
+                              const std::function<void()>& done) {
     if (all.empty()) done();
     const auto left = std::make_shared<std::size_t>(all.size());
     for (const StoredWork& work : all) {
@@ -134,16 +135,16 @@ void Autosaving::restore(const Offer& offer) {
 
 void Autosaving::restore_own(std::function<void()> done) {
     ++workspace_.files_being_read;
-    workspace_.host.list_work(
-        [this, done = std::move(done)](std::vector<StoredWork> listed, const std::string& /*cause*/) {
-            --workspace_.files_being_read;
-            const Study& study = workspace_.study;
-            std::erase_if(listed, [&](const StoredWork& work) {
-                return reader_key(work.label.reader) != reader_key(study.reader()) ||
-                       !scan_that_lacks(study, work.label);
-            });
-            restore_each(listed, done);
+    workspace_.host.list_work([this, done = std::move(done)](std::vector<StoredWork> listed,
+                                                             const std::string& /*cause*/) {
+        --workspace_.files_being_read;
+        const Study& study = workspace_.study;
+        std::erase_if(listed, [&](const StoredWork& work) {
+            return reader_key(work.label.reader) != reader_key(study.reader()) ||
+                   !scan_that_lacks(study, work.label);
         });
+        restore_each(listed, done);
+    });
 }
 
 void Autosaving::discard(const Offer& offer) {

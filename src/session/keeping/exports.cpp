@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "measure/ez/overlap.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "report/tables/records.hpp"
@@ -10,8 +12,6 @@
 #include "session/workspace.hpp"
 #include "study/grading_files.hpp"
 #include "study/study_file.hpp"
-#include "report/map_as_drawn.hpp"
-#include "measure/ez/overlap.hpp"
 
 namespace ezmap {
 namespace {
@@ -104,7 +104,8 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool 
                      .fundus = workspace_.queue.fundus(scan.id),
                      .measurements = drawn,
                      .etdrs_grid = etdrs_grid,
-                     .grading = scan.shown->name, .overlay = overlay};
+                     .grading = scan.shown->name,
+                     .overlay = overlay};
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
@@ -126,11 +127,13 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool 
 Download Exports::bscan(bool as_png) const {
     const ScanView scan = measured_scan();
     const int bscan = workspace_.bscan();
-    return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
-                        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
-                                  scan.shown->content->bscans[bscan],
-                                  states_as_drawn(*scan.shown->content, scan.measured()->map, bscan), scan.shown->name),
-                        as_png);
+    return svg_download(
+        fmt::format("{}.bscan-{}", stem(), bscan + 1),
+        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
+                  scan.shown->content->bscans[bscan],
+                  states_as_drawn(*scan.shown->content, scan.measured()->map, bscan),
+                  scan.shown->name),
+        as_png);
 }
 
 Download Exports::array(Array which) const {

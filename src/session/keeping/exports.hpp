@@ -35,7 +35,8 @@ public:
     [[nodiscard]] Download report() const;
     [[nodiscard]] Download numbers(Numbers which, Form form) const;
     /// Without a layer, the EZ map or the comparison; without `overlay`, nothing of the grading.
-    [[nodiscard]] Download map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool overlay = true) const;
+    [[nodiscard]] Download map(const MapLayer* layer, bool etdrs_grid, bool as_png,
+                               bool overlay = true) const;
     [[nodiscard]] Download bscan(bool as_png) const;
     [[nodiscard]] Download array(Array which) const;
 

@@ -95,7 +95,9 @@ bool Opening::attempt_with(const std::string& path, const std::function<void()>&
 void Opening::open(std::vector<FileRef> files) {
     if (workspace_.study.package()) {
         // The reader's saved copy may lack the images, which the package as sent has.
-        const auto is_other = [](const FileRef& file) { return extension_of(file.path) != "ezmap"; };
+        const auto is_other = [](const FileRef& file) {
+            return extension_of(file.path) != "ezmap";
+        };
         if (std::erase_if(files, is_other) > 0) workspace_.refuse("Close the package first.");
         reopen(std::move(files));
         return;

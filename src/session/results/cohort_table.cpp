@@ -50,7 +50,7 @@ std::vector<Cell> cells_of(const StudyScan& scan, const ListedScan& listed) {
         {"Visit", scan.visit.name, {}, true},
         {"Scan", fmt::format("{} {} × {}", name_of(info.pattern), info.bscans, info.width)},
         {"Grading", listed.grading},
-{"Review", review_text(scan), {}, true}};
+        {"Review", review_text(scan), {}, true}};
     for (const Quantity& quantity : all_quantities()) {
         if (quantity.role != Quantity::Role::headline) continue;
         cells.push_back({quantity.label});

@@ -38,7 +38,8 @@ bool ReadingCentre::in_use() const {
 }
 
 bool ReadingCentre::is_up_to_date() const {
-    return !in_use() || (checked_at_ == workspace_.study.revision() && !workspace_.queue.analysing());
+    return !in_use() ||
+           (checked_at_ == workspace_.study.revision() && !workspace_.queue.analysing());
 }
 
 void ReadingCentre::require_up_to_date() const {
@@ -65,7 +66,8 @@ const Findings* ReadingCentre::quality() const {
 
 std::optional<ScreenText> ReadingCentre::text() const {
     if (workspace_.screen == Screen::trial && in_use()) {
-        return ScreenText{!is_up_to_date(), {progress_text(schedule_), lock_text(workspace_.study)}};
+        return ScreenText{!is_up_to_date(),
+                          {progress_text(schedule_), lock_text(workspace_.study)}};
     }
     if (workspace_.screen != Screen::agreement || !quality()) return std::nullopt;
     return screen_text_of(*quality_, "");
@@ -107,7 +109,8 @@ void ReadingCentre::pick_protocol() {
     workspace_.host.pick_files(".json", [this](const std::vector<FileRef>& files) {
         if (files.empty()) return;
         workspace_.read_whole(files.front(), most_bytes, [this](std::optional<Bytes> bytes) {
-            if (!bytes) throw InputError("That file cannot be read, or is too large for a protocol.");
+            if (!bytes)
+                throw InputError("That file cannot be read, or is too large for a protocol.");
             if (form) form = ProtocolForm(read_protocol(as_text(*bytes)));
         });
     });
@@ -265,6 +268,14 @@ bool ReadingCentre::compare_vessels(Budget& budget) {
     return true;
 }
 
+void ReadingCentre::make_schedule() {
+    // If it throws, none is left that names scans which have gone.
+    schedule_ = {};
+    schedule_ = schedule_of(workspace_.study);
+    withhold_failed(workspace_.study, schedule_);
+    scheduled_at_ = workspace_.study.revision();
+}
+
 void ReadingCentre::report_failures() {
     const auto failed = static_cast<std::size_t>(
         std::ranges::count(schedule_.slots, VisitStatus::failed, &Slot::status));
@@ -283,7 +294,8 @@ void ReadingCentre::advance(Budget& budget) {
     if (scheduled_at_ != study.revision() && !list_.is_complete()) {
         std::erase_if(schedule_.slots, [&](const Slot& slot) {
             return !std::ranges::binary_search(study.patients(), slot.patient, {}, &Patient::id) ||
-                   std::ranges::any_of(slot.scans, [&](auto& scan) { return !study.find(scan.id); });
+                   std::ranges::any_of(slot.scans,
+                                       [&](auto& scan) { return !study.find(scan.id); });
         });
     }
     if (!list_.is_complete()) return;
@@ -292,16 +304,14 @@ void ReadingCentre::advance(Budget& budget) {
             budget.restart();
             const bool is_ruled = apply_rule(budget) && compare_vessels(budget);
             if (is_ruled || scheduled_at_ != study.revision()) {
-                scheduled_at_ = study.revision();
-                schedule_ = {};
-                schedule_ = schedule_of(study);
+                make_schedule();
             }
             if (!is_ruled) return;
             awaited_fits_ = awaited_vessel_fits(study, schedule_);
             const std::uint64_t before = study.revision();
             if (!compare_vessels(budget)) return;
-            if (study.revision() != before) schedule_ = schedule_of(study);
-            checked_at_ = scheduled_at_ = study.revision();
+            if (study.revision() != before) make_schedule();
+            checked_at_ = study.revision();
             if (!workspace_.queue.analysing()) report_failures();
         }
         if (shows_quality && workspace_.screen == Screen::agreement &&

@@ -10,9 +10,9 @@
 #include "report/drawing/findings.hpp"
 #include "session/download.hpp"
 #include "session/results/scan_list.hpp"
+#include "session/screen.hpp"
 #include "session/trial/protocol_form.hpp"
 #include "study/trial/schedule.hpp"
-#include "session/screen.hpp"
 
 namespace ezmap {
 
@@ -89,6 +89,7 @@ public:
 private:
     bool apply_rule(Budget& budget);
     bool compare_vessels(Budget& budget);
+    void make_schedule();
     void report_failures();
     void go_on();
 

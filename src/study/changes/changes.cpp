@@ -50,7 +50,8 @@ GradingStatus status_of(const StudyScan& scan, const NamedGrading& grading) {
     const auto has_fallen = [&](Uid reading) {
         return std::ranges::count(standing_readings(scan), reading, &NamedGrading::uid) == 0;
     };
-    if (grading.kept.outdated || std::ranges::any_of(grading.kept.mean_of, has_fallen) || std::ranges::any_of(scan.gradings, supersedes)) {
+    if (grading.kept.outdated || std::ranges::any_of(grading.kept.mean_of, has_fallen) ||
+        std::ranges::any_of(scan.gradings, supersedes)) {
         return GradingStatus::superseded;
     }
     if (!record.signed_off) return GradingStatus::draft;

@@ -184,7 +184,8 @@ void StudyChanges::unmask(ScanId scan, GradingId id, const std::string& why) {
 }
 
 void StudyChanges::unmask_if_in_view(ScanId scan, GradingId id) {
-    if (!study_.reader_is_masked_) unmask(scan, id, "it was changed or signed outside the worklist");
+    if (!study_.reader_is_masked_)
+        unmask(scan, id, "it was changed or signed outside the worklist");
 }
 
 void StudyChanges::commit(ScanId scan, GradingId id, const std::string& what,
@@ -384,7 +385,8 @@ void Study::review(ScanId scan, GradingId id, bool approved, std::string comment
     NamedGrading& named = changes.grading(scan, id);
     const AuditEntry& entry =
         changes.log(about(scan, named,
-                          {.what = (approved ? "Approved on review" : "Returned on review") + (comment.empty() ? "" : " (" + comment + ")"),
+                          {.what = (approved ? "Approved on review" : "Returned on review") +
+                                   (comment.empty() ? "" : " (" + comment + ")"),
                            .old_value = std::string(name_of(named.record.status)),
                            .new_value = approved ? "approved" : "returned"}));
     named.record.reviews.push_back({entry.by, approved, std::move(comment), entry.order});

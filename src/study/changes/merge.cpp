@@ -228,7 +228,8 @@ void StudyChanges::add_gradings(StudyScan& into, std::vector<NamedGrading> gradi
 
 std::vector<ScanId> Study::merge(Study other, bool unsaved) {
     StudyChanges changes(*this);
-    if (other.package() && !package() && !scans().empty()) return changes.take_back(std::move(other));
+    if (other.package() && !package() && !scans().empty())
+        return changes.take_back(std::move(other));
     changes.require_mergeable(other, unsaved);
     const std::string own_rules(numbers_rules());
     const std::string their_rules(other.numbers_rules());

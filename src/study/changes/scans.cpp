@@ -162,8 +162,8 @@ void Study::note_images_found(ScanId id) {
 
 bool Study::lacks_vessels(ScanId id) const {
     const StudyScan& found = scan(id);
-    return !package() && found.as_read.fundus_size_mm && !found.as_read.paths.empty() && !found.kept.vessels &&
-           !found.kept.has_no_fundus;
+    return !package() && found.as_read.fundus_size_mm && !found.as_read.paths.empty() &&
+           !found.kept.vessels && !found.kept.has_no_fundus;
 }
 
 void Study::set_fundus(ScanId id, const Image& fundus) {
@@ -180,7 +180,8 @@ void Study::set_fundus(ScanId id, const Image& fundus) {
 void Study::remove_scan(ScanId id) {
     StudyChanges changes(*this);
     if (const StudyScan* gone = find(id); gone && protocol() && !gone->fingerprint.empty()) {
-        changes.log({.what = "Closed the unread scan " + text_of(gone->uid), .topic = Topic::trial});
+        changes.log(
+            {.what = "Closed the unread scan " + text_of(gone->uid), .topic = Topic::trial});
     }
     std::erase_if(data_.scans, [id](const StudyScan& each) { return each.id == id; });
     std::erase_if(data_.log, [id](const AuditEntry& entry) { return entry.scan == id; });

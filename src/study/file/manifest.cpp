@@ -6,17 +6,17 @@
 #include <cstring>
 #include <map>
 
+#include "formats/common/text.hpp"
 #include "measure/quantities.hpp"
 #include "scan/calendar.hpp"
 #include "scan/json_fields.hpp"
 #include "scan/scan_json.hpp"
 #include "study/changes/changes.hpp"
 #include "study/file/rules.hpp"
+#include "study/file/seal.hpp"
 #include "study/parts.hpp"
 #include "study/study_file.hpp"
-#include "study/file/seal.hpp"
 #include "study/trial/protocol_file.hpp"
-#include "formats/common/text.hpp"
 
 namespace ezmap {
 
@@ -55,7 +55,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AuditEntry::Topic, {{AuditEntry::Topic::scan, "scan
                                                  {AuditEntry::Topic::record, "record"},
                                                  {AuditEntry::Topic::patient, "patient"},
                                                  {AuditEntry::Topic::plan, "plan"},
-{AuditEntry::Topic::trial, "trial"}})
+                                                 {AuditEntry::Topic::trial, "trial"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
                                          {Transform::sqrt, "sqrt"},
@@ -102,11 +102,12 @@ EZMAP_JSON_FIELDS(Decision, grading, readings, rule, adjudicator, comment)
 EZMAP_JSON_FIELDS(Waiver, reason, checks)
 EZMAP_JSON_FIELDS(Lock, locked, reason, table, uid, order, by, program, rules)
 EZMAP_JSON_FIELDS(Package, uid, reader)
-EZMAP_JSON_FIELDS(GradingRecord, made, masked, from_package, unmasked, earlier_authors, untouched, signed_off, reviews)
+EZMAP_JSON_FIELDS(GradingRecord, made, masked, from_package, unmasked, earlier_authors, untouched,
+                  signed_off, reviews)
 EZMAP_JSON_FIELDS(NamedGrading::Kept, change, since, name, named, parent_name, outdated, fovea,
                   base, changes, mean_of)
-EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, decision, waiver, visit, left_out, is_baseline,
-                  aligned_by_hand, vessels, has_had_record)
+EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, decision, waiver, visit,
+                  left_out, is_baseline, aligned_by_hand, vessels, has_had_record)
 // NOLINTEND(misc-use-internal-linkage, modernize-avoid-c-arrays)
 
 namespace {
@@ -302,7 +303,8 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         patients.insert(scan.patient);
         people.insert(scan.uid);
         for (const Version<Uid>& move : scan.kept.moved_to) people.insert(move.value);
-        out["scans"].push_back(describe_scan(scan, with_identities, !data.package, manifest.arrays));
+        out["scans"].push_back(
+            describe_scan(scan, with_identities, !data.package, manifest.arrays));
         for_each_part(scan, [&](const Part& part) {
             if (parts.insert(part.hash).second) manifest.parts.push_back(part);
         });
@@ -350,8 +352,7 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
         require_number(people.insert(person.uid).second && person.uid != Uid{} ? 1 : 0, 1, 1);
     }
     for (const json& entry : in.at("scans")) {
-        StudyScan& scan =
-            data.scans.emplace_back(read_scan(entry, arrays, numbers_hold));
+        StudyScan& scan = data.scans.emplace_back(read_scan(entry, arrays, numbers_hold));
         scan.id = static_cast<ScanId>(data.scans.size());
         // Each has a person of its own, and the id by which its files will find it.
         require_number(people.erase(scan.uid), 1, 1);

@@ -96,10 +96,10 @@ std::string chained(const std::string& before, const AuditEntry& entry, Uid scan
     replaces.reserve(entry.replaces.size());
     for (const Uid uid : entry.replaces) replaces.push_back(text_of(uid));
     std::ranges::sort(replaces);
-    const json said = json::array({before, text_of(entry.uid), entry.order, entry.by.reader,
-                                   entry.by.time_s, entry.automatic, text_of(scan),
-                                   text_of(entry.subject), entry.grading, entry.what,
-                                   entry.old_value, entry.new_value, replaces});
+    const json said =
+        json::array({before, text_of(entry.uid), entry.order, entry.by.reader, entry.by.time_s,
+                     entry.automatic, text_of(scan), text_of(entry.subject), entry.grading,
+                     entry.what, entry.old_value, entry.new_value, replaces});
     return hash_of_text(said.dump(-1, ' ', false, json::error_handler_t::replace));
 }
 

@@ -36,6 +36,7 @@ std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseli
     if (scan.record_disputed) return "its grading of record is yet to be chosen";
     if (scan.no_record == NoRecord::returned) return "its grading was returned on review";
     if (scan.no_record == NoRecord::signed_at_other_scale) return "it was signed at another scale";
+    if (scan.no_record == NoRecord::withheld) return "it fails the protocol's checks";
     if (scan.no_record == NoRecord::not_final) return "it is not final yet";
     if (!scan.grading_of_record()) return "it has no grading of record";
     if (scan.entered_disputed) return "the files disagree on its scale, eye or date";

@@ -6,17 +6,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <cmath>
 #include <random>
 #include <set>
-#include <array>
 
 #include "formats/common/text.hpp"
 #include "scan/error.hpp"
 #include "study/changes/changes.hpp"
 #include "study/fingerprint.hpp"
 #include "study/readers.hpp"
+#include "study/trial/masked_comment.hpp"
 #include "study/trial/readings.hpp"
 #include "study/trial/schedule.hpp"
 
@@ -52,58 +52,6 @@ ScanInfo masked_info(const ScanInfo& info) {
     masked.paths_oriented = info.paths_oriented;
     masked.fundus_size_mm = info.fundus_size_mm;
     return masked;
-}
-
-/// What a reviewer might write without thinking: whose scan it is, of when, and who else read it.
-std::set<std::string> telling_words(const Study& master, const std::string& reader) {
-    std::set<std::string> words;
-    for (const Patient& patient : master.patients()) words.insert({patient.label, patient.pseudonym});
-    for (const StudyScan& scan : master.scans()) {
-        const Identity& identity = scan.info.identity;
-        words.insert({scan.visit.name, scan.visit.arm, identity.patient_number});
-        for (const std::string_view part : split(identity.name, " ,^")) words.emplace(part);
-        if (scan.info.date) words.insert(iso_text(*scan.info.date));
-        for (const NamedGrading& grading : scan.gradings) {
-            words.insert(grading.record.made.reader);
-            for (const Review& review : grading.record.reviews) words.insert(review.by.reader);
-        }
-    }
-    if (const Protocol* protocol = master.protocol()) {
-        for (const PlannedVisit& visit : protocol->visits) words.insert(visit.name);
-    }
-    // Shorter ones would take B-scans' numbers and the word "a" with them.
-    std::erase_if(words, [&](const std::string& word) {
-        return word.size() < 3 || reader_key(word) == reader_key(reader);
-    });
-    return words;
-}
-
-std::string masked_comment(std::string comment, const std::set<std::string>& words) {
-    const auto is_letter = [&](std::size_t at) {
-        return at < comment.size() && std::isalnum(static_cast<unsigned char>(comment[at])) != 0;
-    };
-    std::vector<bool> hidden(comment.size());
-    const std::string lower = lower_case(comment);
-    for (const std::string& word : words) {
-        const std::string key = lower_case(word);
-        for (auto at = lower.find(key); at != std::string::npos; at = lower.find(key, at + 1)) {
-            if (is_letter(at - 1) || is_letter(at + key.size())) continue;
-            std::fill_n(hidden.begin() + at, key.size(), true);
-        }
-    }
-    for (const std::string_view unit : {"mm²", "mm2", "mm^2"}) {
-        for (auto at = lower.find(unit); at != std::string::npos; at = lower.find(unit, at + 1)) {
-            const auto first = lower.find_first_not_of(
-                "., ", lower.substr(0, at).find_last_not_of("0123456789., ") + 1);
-            std::fill(hidden.begin() + first, hidden.begin() + at + unit.size(), true);
-        }
-    }
-    std::string text;
-    for (std::size_t at = 0; at < comment.size(); ++at) {
-        if (!hidden[at]) text += comment[at];
-        if (hidden[at] && (at == 0 || !hidden[at - 1])) text += "[masked]";
-    }
-    return text;
 }
 
 NamedGrading masked_grading(const NamedGrading& grading, std::string name) {

@@ -101,9 +101,9 @@ void require_known_keys(const nlohmann::json& in, const Json& example) {
 
 void require_sound_visits(const std::vector<PlannedVisit>& visits) {
     if (std::ranges::count(visits, 0, &PlannedVisit::day) != 1 || visits.size() > most_visits) {
-        throw InputError(fmt::format(
-            "A protocol has up to {} visits, of which one, the baseline, is on day 0.",
-            most_visits));
+        throw InputError(
+            fmt::format("A protocol has up to {} visits, of which one, the baseline, is on day 0.",
+                        most_visits));
     }
     std::set<std::string> names;
     const PlannedVisit* before = nullptr;
@@ -116,8 +116,8 @@ void require_sound_visits(const std::vector<PlannedVisit>& visits) {
             throw InputError(fmt::format("{} has an impossible day or window.", visit.name));
         }
         if (before && before->day >= visit.day) {
-            throw InputError(fmt::format("{} must be on a later day than {}.", visit.name,
-                                         before->name));
+            throw InputError(
+                fmt::format("{} must be on a later day than {}.", visit.name, before->name));
         }
         before = &visit;
     }

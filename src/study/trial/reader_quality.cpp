@@ -29,8 +29,9 @@ public:
                          *repeat, *own->first);
             }
             for (auto other = own + 1; other != readings.end(); ++other) {
-                const auto pairs = between_.try_emplace({key, reader_key(other->reader())},
-                                                        ReadingPairs{own->reader(), other->reader()});
+                const auto pairs =
+                    between_.try_emplace({key, reader_key(other->reader())},
+                                         ReadingPairs{own->reader(), other->reader()});
                 add_pair(pairs.first->second, scan, *own->first, *other->first);
             }
             count(scan, *own, readers_.try_emplace(key, ReaderDrift{own->reader()}).first->second);
@@ -49,7 +50,8 @@ public:
     }
 
     void finish() {
-        for (const auto& [when, step] : steps_) readers_.at(std::get<0>(when)).steps.push_back(step);
+        for (const auto& [when, step] : steps_)
+            readers_.at(std::get<0>(when)).steps.push_back(step);
         for (auto& [key, pairs] : between_) quality_.between.push_back(std::move(pairs));
         for (auto& [key, pairs] : within_) quality_.within.push_back(std::move(pairs));
         for (auto& [key, reader] : readers_) quality_.readers.push_back(std::move(reader));
@@ -141,7 +143,8 @@ bool has_readings(const Study& study) {
 
 ReaderQuality reader_quality(const Study& study) {
     std::vector<const StudyScan*> scans;
-    ReaderQuality quality{.quantity = find_quantity("ez_max_width_um"), .drift_is_from_method = true};
+    ReaderQuality quality{.quantity = find_quantity("ez_max_width_um"),
+                          .drift_is_from_method = true};
     for (const ScanId id : scans_in_order(study)) {
         const StudyScan& scan = study.scan(id);
         const std::vector<Reading> readings = readings_of(scan);

@@ -86,9 +86,14 @@ std::vector<const NamedGrading*> readings_that_count(const StudyScan& scan) {
         return scan.decision && std::ranges::count(scan.decision->readings, each->uid) == 0;
     });
     if (readings.size() > 2) readings.resize(2);
-    std::ranges::sort(readings, {},
-                      [](const NamedGrading* each) { return reader_key(each->record.made.reader); });
+    std::ranges::sort(readings, {}, [](const NamedGrading* each) {
+        return reader_key(each->record.made.reader);
+    });
     return readings;
+}
+
+const NamedGrading* final_grading(const StudyScan& scan) {
+    return scan.decision ? scan.find(scan.decision->grading) : scan.grading_of_record();
 }
 
 Uid rule_uid(const Protocol& protocol) {

@@ -30,6 +30,9 @@ std::vector<const NamedGrading*> standing_readings(const StudyScan& scan);
 /// names. Fewer until it has been read twice.
 std::vector<const NamedGrading*> readings_that_count(const StudyScan& scan);
 
+/// What was decided, even if it is withheld; without a decision, the grading of record.
+const NamedGrading* final_grading(const StudyScan& scan);
+
 /// Changes with whatever the protocol's rule depends on.
 Uid rule_uid(const Protocol& protocol);
 

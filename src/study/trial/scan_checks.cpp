@@ -9,6 +9,7 @@
 #include "scan/geometry.hpp"
 #include "study/changes/changes.hpp"
 #include "study/readers.hpp"
+#include "study/trial/readings.hpp"
 
 namespace ezmap {
 namespace {
@@ -22,9 +23,8 @@ void check_pattern(const Protocol& protocol, const ScanInfo& info, Checks& check
             {"pattern", fmt::format("It has {}, where the protocol has {}.", found, wanted)});
     };
     if (protocol.pattern != Pattern::unknown && info.pattern != protocol.pattern) {
-        add(info.pattern == Pattern::unknown
-                ? "no known pattern"
-                : fmt::format("a {} pattern", name_of(info.pattern)),
+        add(info.pattern == Pattern::unknown ? "no known pattern"
+                                             : fmt::format("a {} pattern", name_of(info.pattern)),
             fmt::format("a {}", name_of(protocol.pattern)));
     }
     if (protocol.bscans && info.bscans != *protocol.bscans) {
@@ -51,8 +51,8 @@ void check_least(const char* key, const char* what, const char* unit, std::optio
     if (least && !value) {
         checks.push_back({key, fmt::format("Its file does not give its {}.", what), Effect::noted});
     } else if (least && *value < *least) {
-        checks.push_back({key, fmt::format("Its {} is {:.4g} {}, below {:g}.", what, *value, unit,
-                                           *least)});
+        checks.push_back(
+            {key, fmt::format("Its {} is {:.4g} {}, below {:g}.", what, *value, unit, *least)});
     }
 }
 
@@ -91,8 +91,8 @@ bool is_filed_twice(const Study& study, const StudyScan& scan) {
 Checks check_scan(const Study& study, const StudyScan& scan) {
     Checks checks;
     if (is_filed_twice(study, scan) || disagree(scan.kept.visit)) {
-        checks.push_back({"duplicate", "The same images are filed under two patients or visits.",
-                          Effect::bars});
+        checks.push_back(
+            {"duplicate", "The same images are filed under two patients or visits.", Effect::bars});
     }
     if (scan.entered_disputed) {
         checks.push_back(
@@ -108,8 +108,8 @@ Checks check_scan(const Study& study, const StudyScan& scan) {
                                              name_of(info.eye), name_of(scan.as_read.eye))});
     }
     check_pattern(*protocol, info, checks);
-    check_least("quality", "quality", "dB", std::nullopt, protocol->least_quality_db, checks);
-    check_least("averaging", "averaging", "frames", std::nullopt,
+    check_least("quality", "quality", "dB", info.quality_db, protocol->least_quality_db, checks);
+    check_least("averaging", "averaging", "frames", info.frames_averaged,
                 protocol->least_frames_averaged, checks);
     if (protocol->most_fovea_offset_mm) {
         check_centring(study, scan, *protocol->most_fovea_offset_mm, checks);
@@ -126,7 +126,7 @@ void check_vessels(const StudyScan& scan, const StudyScan& baseline, Checks& che
 
 std::optional<bool> check_eligibility(const Study& study, const StudyScan& scan, Checks& checks) {
     const Protocol& protocol = *study.protocol();
-    const NamedGrading* grading = scan.decision ? scan.grading_of_record() : method_result(scan);
+    const NamedGrading* grading = scan.decision ? final_grading(scan) : method_result(scan);
     if (grading == nullptr) return std::nullopt;
     const Measurements& numbers = study.numbers(scan.id, grading->id);
     std::vector<std::optional<bool>> verdicts;

@@ -27,7 +27,8 @@ struct ScanCheck {
 
 std::vector<ScanCheck> check_scan(const Study& study, const StudyScan& scan);
 
-void check_vessels(const StudyScan& scan, const StudyScan& baseline, std::vector<ScanCheck>& checks);
+void check_vessels(const StudyScan& scan, const StudyScan& baseline,
+                   std::vector<ScanCheck>& checks);
 
 /// Of a baseline, by its final value or else the method's. Empty if that does not tell.
 std::optional<bool> check_eligibility(const Study& study, const StudyScan& scan,

@@ -14,6 +14,7 @@
 #include "formats/table/cell_text.hpp"
 #include "scan/calendar.hpp"
 #include "scan/error.hpp"
+#include "study/changes/changes.hpp"
 #include "study/follow_up/placement.hpp"
 #include "study/listing.hpp"
 #include "study/readers.hpp"
@@ -66,7 +67,8 @@ std::size_t baseline_column(const Protocol* protocol) {
 /// The day of the first scan that is named for the baseline and counts, or else of the patient's
 /// first scan unless that is named for another visit. Leaving it out does not make the next visit
 /// the baseline.
-std::optional<int> baseline_day(const Scans& by_date, const Schedule& schedule, std::size_t column) {
+std::optional<int> baseline_day(const Scans& by_date, const Schedule& schedule,
+                                std::size_t column) {
     const auto is_baseline = [&](const StudyScan* scan) {
         return column_named(schedule.visits, scan->visit.name) == column;
     };
@@ -148,11 +150,11 @@ void rank_scans(const Study& study, Slot& slot) {
 
 std::pair<VisitStatus, std::string> reading_status(const Study& study, const StudyScan& scan) {
     using enum VisitStatus;
-    const NamedGrading* record = scan.grading_of_record();
+    const NamedGrading* record = final_grading(scan);
     if (record && record->record.signed_off) return {final, ""};
     if (study.protocol() == nullptr) {
         if (record) return {ungraded, "Nobody has signed its grading."};
-        return {scan.record_disputed                     ? to_adjudicate
+        return {scan.record_disputed                   ? to_adjudicate
                 : scan.no_record == NoRecord::returned ? returned
                                                        : ungraded,
                 why_no_record(scan)};
@@ -229,7 +231,8 @@ void add_patient(const Study& study, const Scans& scans, Schedule& schedule) {
     for (Slot& slot : placed) {
         if (!eyes.contains(slot.eye) && slot.eye != Eye::unknown) {
             slot.scans[0].checks.push_back(
-                {"other_eye", fmt::format("{} is not this patient's study eye.", name_of(slot.eye))});
+                {"other_eye",
+                 fmt::format("{} is not this patient's study eye.", name_of(slot.eye))});
         }
         std::vector<Slot>& slots = by_eye[slot.eye];
         const auto same = std::ranges::find(slots, slot.visit, &Slot::visit);
@@ -316,6 +319,17 @@ std::vector<std::pair<ScanId, ScanId>> awaited_vessel_fits(const Study& study,
     return pairs;
 }
 
+void withhold_failed(Study& study, const Schedule& schedule) {
+    StudyChanges changes(study);
+    for (const Slot& slot : schedule.slots) {
+        for (const CheckedScan& checked : slot.scans) {
+            StudyScan& scan = changes.scan(checked.id);
+            const bool withheld = checked.has_failed() || scan.left_out;
+            if (std::exchange(scan.is_withheld, withheld) != withheld) changes.settle(scan);
+        }
+    }
+}
+
 void bring_trial_up_to_date(Study& study) {
     if (study.protocol() == nullptr) return;
     for (const ScanId scan : scans_in_order(study)) std::ignore = study.apply_rule(scan);
@@ -323,6 +337,7 @@ void bring_trial_up_to_date(Study& study) {
         auto aligner = start_vessel_fit(study, baseline, scan);
         if (aligner) store_vessel_fit(study, baseline, scan, aligner->finish());
     }
+    withhold_failed(study, schedule_of(study));
 }
 
 void accept_scan(Study& study, ScanId scan, const std::string& reason) {

@@ -68,7 +68,11 @@ std::vector<ScanId> scans_to_read(const Study& study);
 std::vector<std::pair<ScanId, ScanId>> awaited_vessel_fits(const Study& study,
                                                            const Schedule& schedule);
 
-/// Applies the protocol's rule to every scan and compares all vessels, at once.
+/// Takes the record from each scan that has failed or is left out, and gives it back once that is
+/// no longer so: what has no value in the final table counts nowhere.
+void withhold_failed(Study& study, const Schedule& schedule);
+
+/// Applies the protocol's rule to every scan, compares all vessels and withholds, at once.
 void bring_trial_up_to_date(Study& study);
 
 /// Lets a scan count despite the checks that it fails now. Throws InputError if it cannot.

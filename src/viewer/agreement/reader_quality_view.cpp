@@ -17,7 +17,8 @@ void draw_quality_switch(Page& page) {
 
 bool draw_reader_quality(Page& page, AgreementScreen& screen) {
     const ReadingCentre& trial = page.session.trial;
-    if (!trial.shows_quality || !trial.offers_quality() || page.session.table.in_use()) return false;
+    if (!trial.shows_quality || !trial.offers_quality() || page.session.table.in_use())
+        return false;
     const Findings* findings = trial.quality();
     ui::begin_choices();
     draw_quality_switch(page);
@@ -28,7 +29,8 @@ bool draw_reader_quality(Page& page, AgreementScreen& screen) {
     ui::end_choices();
     ui::begin_panel("quality");
     if (findings) {
-        if (std::exchange(screen.quality_serial, trial.quality_serial()) != trial.quality_serial()) {
+        if (std::exchange(screen.quality_serial, trial.quality_serial()) !=
+            trial.quality_serial()) {
             screen.quality_plots =
                 std::vector<ui::PlotView>(findings->plots.begin(), findings->plots.end());
         }

@@ -37,7 +37,9 @@ void draw_candidates(Page& page, const ScanView& scan, const ReadingCentre::Case
 
 void draw_places(Page& page, const ReadingCentre::Case& present) {
     if (present.places.empty()) return;
-    const auto step = [&](int steps) { page.send([steps](Session& s) { s.trial.step_place(steps); }); };
+    const auto step = [&](int steps) {
+        page.send([steps](Session& s) { s.trial.step_place(steps); });
+    };
     if (ImGui::Button("Next difference") || ui::shortcut(ImGuiKey_J, "Next difference")) step(1);
     if (button("Previous difference") ||
         ui::shortcut(ImGuiMod_Shift | ImGuiKey_J, "Previous difference")) {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/map_as_drawn.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/scan/strokes.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
-#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {
@@ -102,7 +102,7 @@ void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& 
     if (!scan.shown || (!measured && !session.is_graded(scan.id, bscan))) return;
     const GradedBScan& graded = scan.shown->content->bscans[bscan];
     const std::vector<EzState> states =
- measured ? states_as_drawn(*scan.shown->content, measured->map, bscan) : graded.ez;
+        measured ? states_as_drawn(*scan.shown->content, measured->map, bscan) : graded.ez;
     if (shows_lines) {
         draw_lines(pane, graded, states);
         draw_line_names(pane);

@@ -147,7 +147,8 @@ void draw_buttons(Page& page, const ScanView& scan, const NamedGrading* shown, b
     }
     ImGui::EndDisabled();
 
-    ImGui::BeginDisabled(locked || scan.whole->fingerprint.empty() || !page.session.has_pixels(scan.id));
+    ImGui::BeginDisabled(locked || scan.whole->fingerprint.empty() ||
+                         !page.session.has_pixels(scan.id));
     ui::same_line_if_room(ui::button_width("Grade from blank"));
     if (ImGui::Button("Grade from blank")) page.send([](Session& s) { s.desk.begin_blank(); });
     ui::same_line_if_room(ui::button_width("Import…"));

@@ -3,12 +3,12 @@
 #include <array>
 
 #include "measure/retina/maps.hpp"
+#include "report/map_as_drawn.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/scan/strokes.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
-#include "report/map_as_drawn.hpp"
 
 namespace ezmap {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "measure/quantities.hpp"
+#include "study/readers.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
-#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -81,7 +81,8 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
 
     const GradingOrigin& origin = scan.shown->content->origin;
     ui::muted((scan.shows_record() ? "Grading of record: " : "Grading: ") + scan.shown->name +
-              " · " + origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)) +
+              " · " +
+              origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)) +
               (origin.backend.empty() ? "" : ", on " + origin.backend));
     ui::muted("Scale: " + scale_text(scan.info));
 }

@@ -28,10 +28,11 @@ void draw_close_button(Page& page) {
         page.send([close](Session& s) { close(s, ""); });
         return;
     }
-    page.ask({.title = "Close the package?",
-              .explanation = "It has readings that no saved file is known to hold.",
-              .answers = {{"Keep it open", [](Session&, const std::string&) {}}, {"Close it", close}},
-              .can_cancel = false});
+    page.ask(
+        {.title = "Close the package?",
+         .explanation = "It has readings that no saved file is known to hold.",
+         .answers = {{"Keep it open", [](Session&, const std::string&) {}}, {"Close it", close}},
+         .can_cancel = false});
 }
 
 }  // namespace
@@ -48,16 +49,18 @@ bool draw_worklist(Page& page) {
     } else if (const std::string why = worklist.why_not_masked(); !why.empty()) {
         ui::warning("This grading is recorded as not masked: " + why + ".");
     } else {
-        ui::text(worklist.is_package()
-                     ? "The order is shuffled. Save at any time, and open that file to go on."
-                     : "The order is shuffled. Names, dates, numbers and other gradings stay hidden "
-                       "until you leave the worklist.");
+        ui::text(
+            worklist.is_package()
+                ? "The order is shuffled. Save at any time, and open that file to go on."
+                : "The order is shuffled. Names, dates, numbers and other gradings stay hidden "
+                  "until you leave the worklist.");
     }
     ImGui::Spacing();
     const bool keyed =
         ui::shortcut(ImGuiMod_Ctrl | ImGuiKey_Enter, "Sign off, and go to the next scan");
     ImGui::BeginDisabled(session.desk.stroke() != nullptr);
-    if (ui::primary_button("Sign off and next") || (keyed && !session.desk.stroke())) sign_off(page);
+    if (ui::primary_button("Sign off and next") || (keyed && !session.desk.stroke()))
+        sign_off(page);
     ui::same_line_if_room(ui::button_width("Later"));
     if (ImGui::Button("Later")) page.send([](Session& s) { s.worklist.put_off(); });
     ui::tooltip("Keeps your changes, and brings this scan back at the end.");

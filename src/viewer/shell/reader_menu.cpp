@@ -37,8 +37,9 @@ void draw_reader_menu(Page& page) {
         }
     }
     ImGui::Separator();
-    if (ImGui::MenuItem("Run a masked trial…", nullptr, false,
-                        !page.session.study().scans().empty() && !page.session.study().is_locked())) {
+    if (ImGui::MenuItem(
+            "Run a masked trial…", nullptr, false,
+            !page.session.study().scans().empty() && !page.session.study().is_locked())) {
         page.send([](Session& s) { s.trial.edit_protocol(); });
     }
     if (ImGui::MenuItem("Practise on simulated eyes")) {

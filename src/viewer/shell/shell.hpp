@@ -7,8 +7,8 @@
 #include "viewer/cohort/cohort_screen.hpp"
 #include "viewer/follow_up/follow_up_screen.hpp"
 #include "viewer/scan/scan_screen.hpp"
-#include "viewer/ui/theme.hpp"
 #include "viewer/trial/trial_screen.hpp"
+#include "viewer/ui/theme.hpp"
 
 namespace ezmap {
 

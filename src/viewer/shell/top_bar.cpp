@@ -17,7 +17,7 @@ struct Tab {
 
 constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort"},
                           Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"},
-Tab{Screen::trial, "Trial"}};
+                          Tab{Screen::trial, "Trial"}};
 
 void close_scan(Page& page) {
     const ScanId id = page.session.selected();
@@ -52,7 +52,8 @@ void draw_open_menu(Page& page) {
 void draw_tabs(Page& page) {
     ImGui::BeginDisabled(page.session.is_masked());
     for (const Tab& tab : tabs) {
-        if (tab.screen == Screen::trial && !page.session.trial.in_use() && !page.session.trial.form) continue;
+        if (tab.screen == Screen::trial && !page.session.trial.in_use() && !page.session.trial.form)
+            continue;
         ImGui::SameLine(0, tab.screen == Screen::scan ? ui::em() : ui::em(0.125F));
         if (ui::toggle_button(tab.name, page.session.screen() == tab.screen))
             page.send([screen = tab.screen](Session& s) { s.show(screen); });

@@ -18,7 +18,8 @@ void open_package_dialog(const Session& session, PackageDialog& dialog) {
 void draw_package_dialog(Page& page, PackageDialog& dialog) {
     if (!ui::begin_dialog("A masked package", dialog.open, ui::em(30))) return;
     ui::text(
-        "It holds the images of the scans that await this reader, shuffled under fresh ids: no name, "
+        "It holds the images of the scans that await this reader, shuffled under fresh ids: no "
+        "name, "
         "date, visit, number or other reader's work. Open the file that they send back here.");
     ui::muted("For reader");
     ui::text_field("For reader", dialog.reader, -1);

@@ -79,10 +79,12 @@ void draw_buttons(Page& page) {
         ui::same_line_if_room(ui::button_width(name));
         return ImGui::Button(name);
     };
-    if (ui::primary_button("Apply the protocol")) page.send([](Session& s) { s.trial.apply_protocol(); });
+    if (ui::primary_button("Apply the protocol"))
+        page.send([](Session& s) { s.trial.apply_protocol(); });
     if (button("Cancel")) page.send([](Session& s) { s.trial.form.reset(); });
     if (button("Read from a file…")) page.send([](Session& s) { s.trial.pick_protocol(); });
-    if (button("Save as a file")) page.download([](const Session& s) { return s.trial.protocol_file(); });
+    if (button("Save as a file"))
+        page.download([](const Session& s) { return s.trial.protocol_file(); });
     if (page.session.study().protocol() && button("Do without a protocol")) {
         page.send([](Session& s) { s.trial.drop_protocol(); });
     }
@@ -94,7 +96,8 @@ void draw_protocol_form(Page& page) {
     ProtocolForm form = *page.session.trial.form;
     ui::begin_panel("protocol");
     ui::text(
-        "Under a protocol each scan is checked, and counts in tables and rates only once two masked "
+        "Under a protocol each scan is checked, and counts in tables and rates only once two "
+        "masked "
         "readings have made it final. What you leave empty is not checked.");
     const int columns = ImGui::GetContentRegionAvail().x > ui::em(60) ? 3 : 1;
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.75F), ui::em(0.25F)});

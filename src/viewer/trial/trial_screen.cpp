@@ -27,7 +27,8 @@ bool button(const char* name) {
 }
 
 /// The record names whoever gives a reason.
-void ask_reason(Page& page, std::string title, std::string explanation, const char* answer, Act act) {
+void ask_reason(Page& page, std::string title, std::string explanation, const char* answer,
+                Act act) {
     const Prompt prompt{.title = std::move(title),
                         .explanation = std::move(explanation),
                         .field = "Reason",
@@ -60,7 +61,8 @@ void ask_to_lock(Page& page) {
 void draw_toolbar(Page& page, TrialScreen& screen) {
     const Session& session = page.session;
     const bool locked = session.study().is_locked();
-    const bool busy = !session.trial.is_up_to_date() || session.saving.stage() != Saving::Stage::idle;
+    const bool busy =
+        !session.trial.is_up_to_date() || session.saving.stage() != Saving::Stage::idle;
     ImGui::BeginDisabled(locked);
     if (ImGui::Button("Protocol…")) page.send([](Session& s) { s.trial.edit_protocol(); });
     ImGui::BeginDisabled(busy);
@@ -75,11 +77,13 @@ void draw_toolbar(Page& page, TrialScreen& screen) {
     if (!locked && button("Lock…")) ask_to_lock(page);
     if (locked && button("Unlock…")) {
         ask_reason(page, "Unlock the study?",
-                   "Whatever changes from now on shows as an amendment, with this reason.", "Unlock",
-                   [](Session& s, const std::string& reason) { s.trial.unlock(reason); });
+                   "Whatever changes from now on shows as an amendment, with this reason.",
+                   "Unlock", [](Session& s, const std::string& reason) { s.trial.unlock(reason); });
     }
-    if (button("Save the transfer")) page.download([](const Session& s) { return s.trial.transfer(); });
-    ui::tooltip("The final table, its dictionary, amendments, the record of changes and checksums.");
+    if (button("Save the transfer"))
+        page.download([](const Session& s) { return s.trial.transfer(); });
+    ui::tooltip(
+        "The final table, its dictionary, amendments, the record of changes and checksums.");
     ImGui::EndDisabled();
 }
 
@@ -153,7 +157,8 @@ void draw_table(const Session& session, TrialScreen& screen) {
                                   ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersInnerV |
                                   ImGuiTableFlags_SizingFixedFit;
     constexpr int most_visits = 500;
-    if (visits > most_visits || !ImGui::BeginTable("visits", 1 + visits + has_others, flags)) return;
+    if (visits > most_visits || !ImGui::BeginTable("visits", 1 + visits + has_others, flags))
+        return;
     ImGui::TableSetupColumn("Eye");
     for (const std::string& visit : schedule.visits) {
         const std::string label = ui::safe_label(visit);

@@ -42,10 +42,12 @@ struct Centre {
     Centre() {
         tab.run([](Session& it) {
             it.trial.edit_protocol();
-            it.trial.form = ProtocolForm(
-                {.visits = {{"Baseline"}, {"Year 1", 365, 30}, {"Year 2", 730, 30}, {"Year 3", 1096}},
-                 .start = Protocol::Start::model,
-                 .tolerance_mm2 = 0.1});
+            it.trial.form = ProtocolForm({.visits = {{"Baseline"},
+                                                     {"Year 1", 365, 30},
+                                                     {"Year 2", 730, 30},
+                                                     {"Year 3", 1096}},
+                                          .start = Protocol::Start::model,
+                                          .tolerance_mm2 = 0.1});
             it.trial.apply_protocol();
         });
         REQUIRE(tab.session.trial.is_up_to_date());
@@ -55,9 +57,12 @@ struct Centre {
         const std::size_t files = office.files.size();
         tab.run([&](Session& it) { it.save_package(package_choices(it.study(), reader)); });
         REQUIRE(office.files.size() == files + 1);
-        return std::ranges::find_if(office.files, [&](const auto& file) {
-                   return file.first.starts_with(std::to_string(files) + "-package_Reader");
-               })->second;
+        return std::ranges::find_if(
+                   office.files,
+                   [&](const auto& file) {
+                       return file.first.starts_with(std::to_string(files) + "-package_Reader");
+                   })
+            ->second;
     }
 
     /// The reader takes those B-scans' EZ from every scan that has any there.
@@ -113,14 +118,16 @@ TEST_CASE("A package opens into its worklist, cannot be left, and survives a rel
     }
     Tab tab(home, {"sent.ezmap"});
     CHECK(tab.session.worklist.place() == "1 of 2");
-    for (int left = 2; left > 0; --left) tab.run([](Session& it) { it.worklist.sign_off_and_go_on(); });
+    for (int left = 2; left > 0; --left)
+        tab.run([](Session& it) { it.worklist.sign_off_and_go_on(); });
     CHECK(tab.session.is_masked());
     CHECK_THAT(tab.session.worklist.package_text(), ContainsSubstring("send that file back"));
 
     tab.session.saving.images_chosen = false;
     centre.office.files["back.ezmap"] = home.files.at(tab.save());
     centre.tab.open({"back.ezmap"});
-    CHECK_THAT(first_notice(centre.tab), ContainsSubstring("from Reader A; signed: 3, unsigned: 0"));
+    CHECK_THAT(first_notice(centre.tab),
+               ContainsSubstring("from Reader A; signed: 3, unsigned: 0"));
     CHECK(centre.tab.session.has_unsaved_work());
     CHECK(progress_text(centre.tab.session.trial.schedule()) == "4 visits: 3 graded, 1 missing.");
 
@@ -211,6 +218,7 @@ TEST_CASE("A lock refuses every change, and what follows an unlocking is an amen
         it.trial.unlock("Wrong patient");
         it.trial.leave_out(tab.row(2).id, "Another patient's scan");
     });
+    CHECK(tab.row(2).summary == "Left out");
     tab.run([](Session& it) { it.trial.lock(); });
     const Bytes& file = centre.office.files.at(tab.save());
     CHECK(verify_study(file_of(file)).faults.empty());
@@ -243,7 +251,8 @@ TEST_CASE("Locked numbers outlast a program that measures differently, until the
     };
     replace(std::string(centre.tab.session.study().numbers_rules()), "older");
     for (const std::string quote : {"\":", "\\\":"}) {
-        for (const char* half : {"0.5", "0.49"}) replace("ez_area_mm2" + quote + half, "ez_area_mm2" + quote + "9.5");
+        for (const char* half : {"0.5", "0.49"})
+            replace("ez_area_mm2" + quote + half, "ez_area_mm2" + quote + "9.5");
     }
     manifest.replace(manifest.rfind(",\"seal\""), std::string::npos, "}");
     add_seal(manifest, members.at("arrays.bin"));

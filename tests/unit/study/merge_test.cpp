@@ -47,7 +47,8 @@ void change_at_random(Study& study, std::mt19937& random) {
             if (can_delete(study, grading)) study.delete_grading(scan.id, grading.id);
             break;
         case 3:
-            if (obstacle_to_record(study, grading).empty()) study.choose_record(scan.id, grading.id);
+            if (obstacle_to_record(study, grading).empty())
+                study.choose_record(scan.id, grading.id);
             break;
         case 4:
             if (!scan.record_disputed && scan.of_record == grading.id) {

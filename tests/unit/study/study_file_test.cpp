@@ -257,10 +257,10 @@ TEST_CASE("A large study gives its numbers at once, and fetches a grading when i
         erase_bscan(study, scan, 6);
         CHECK(area_mm2(study, scan) == Approx(0.9));
     }
-    SECTION("to measure it at another scale") {
+    SECTION("to measure it after a change of scale, which leaves it as it was signed") {
         study.set_entered_values(scan, {.um_between = 200});
         CHECK_FALSE(study.fetch_numbers(scan, id));
-        CHECK(area_mm2(study, scan) == Approx(2.0));
+        CHECK(*study.numbers(scan, id).ez_area_mm2 == Approx(1.0));
     }
     SECTION("to save it") {
         Bytes again;

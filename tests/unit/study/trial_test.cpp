@@ -14,6 +14,7 @@
 #include "study/listing.hpp"
 #include "study/readers.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/masked_comment.hpp"
 #include "study/trial/package.hpp"
 #include "study/trial/protocol_file.hpp"
 #include "study/trial/reader_quality.hpp"
@@ -184,7 +185,8 @@ RP-7 OD Month 6: Missing
 
     protocol.bscans = 121;
     study.set_protocol(protocol);
-    CHECK(change_text(study.audit().back()) == "Changed the protocol: bscans: 21.0 → bscans: 121.0");
+    CHECK(change_text(study.audit().back()) ==
+          "Changed the protocol: bscans: 21.0 → bscans: 121.0");
     CHECK(schedule_of(study).slots[10].reason == "It has 21 B-scans, where the protocol has 121.");
 }
 
@@ -208,8 +210,8 @@ TEST_CASE("A package holds no name, date, visit, number, id or other reader's wo
     CHECK(made.repeats == 2);
     REQUIRE(made.study.scans().size() == 10);
     const std::string bytes = unpacked(study_bytes(made.study));
-    std::vector<std::string> secrets{"Mustermann", "4711RP",   "RP-",       "Baseline", "Month",
-                                     "sham",       "Secret",   "\"year\"",  "Reader A", "mm²",
+    std::vector<std::string> secrets{"Mustermann", "4711RP",    "RP-",      "Baseline", "Month",
+                                     "sham",       "Secret",    "\"year\"", "Reader A", "mm²",
                                      "ez_area",    "A warning", "23.45",    ".vol"};
     for (const StudyScan& scan : master.scans()) {
         const Patient& patient = master.patient(scan.patient);
@@ -315,11 +317,8 @@ TEST_CASE("Readings within the tolerance become final as their exact mean, in an
 TEST_CASE("The tolerance is either size, and the Dice as well") {
     Protocol protocol = two_visits();
     // 1.1 and 0.9 mm² are 20 % apart, with a Dice of 0.9.
-    const auto [mm2, percent, dice, agree] =
-        GENERATE(table<double, double, double, bool>({{0.2, 0, 0, true},
-                                                      {0.19, 19.9, 0, false},
-                                                      {0.1, 20, 0.9, true},
-                                                      {1, 50, 0.91, false}}));
+    const auto [mm2, percent, dice, agree] = GENERATE(table<double, double, double, bool>(
+        {{0.2, 0, 0, true}, {0.19, 19.9, 0, false}, {0.1, 20, 0.9, true}, {1, 50, 0.91, false}}));
     protocol.tolerance_mm2 = mm2;
     protocol.tolerance_percent = percent;
     protocol.least_dice = dice;
@@ -380,6 +379,29 @@ TEST_CASE("A returned reading goes back masked with its comment, and its revisio
     CHECK(study.scan(scan).find("Reader A (masked)")->record.status == GradingStatus::superseded);
     CHECK(reader_quality(study).between.at(0).sizes.at(0).a == Approx(1.1));
     CHECK(reader_quality(study).readers.at(0).returned == 1);
+}
+
+TEST_CASE("A comment keeps the numbers of B-scans, and no size or date") {
+    const auto words = telling_words(trial_of(1), "Reader A");
+    CHECK(masked_comment("B-scans 12-14, 20 and 22 (A-scan 300): too wide.", words) ==
+          "B-scans 12-14, 20 and 22 (A-scan 300): too wide.");
+    CHECK(masked_comment("Was 3.2, or 3,2mm2; this scan 900 µm on 12/03/2025, March 2025", words) ==
+          "Was [masked], or [masked]; this scan [masked] on [masked], [masked] [masked]");
+    CHECK(masked_comment("See the scan 2024, visit 3", words) ==
+          "See the scan [masked], visit [masked]");
+}
+
+TEST_CASE("A final scan that comes to fail a check counts nowhere, until it is put right") {
+    Study study = read_twice(0, 1);
+    const ScanId scan = study.scans()[0].id;
+    const ScanId twin = add_visit(study, "RP-1", "Baseline", 1);
+    bring_trial_up_to_date(study);
+    CHECK(first_slot(study).status == VisitStatus::failed);
+    CHECK(study.scan(scan).grading_of_record() == nullptr);
+    CHECK(why_no_record(study.scan(scan)) == "It fails the protocol's checks.");
+    study.set_left_out(twin, "Scanned twice");
+    bring_trial_up_to_date(study);
+    CHECK(area_mm2(study, scan) == Approx(1.05));
 }
 
 TEST_CASE("A new scale takes a final value back to the adjudicator, and changes no reading") {
