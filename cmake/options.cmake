@@ -52,7 +52,9 @@ function(ezmap_library name)
   ezmap_precompile(ezmap_${name} ${name})
   # The fuzzer follows the branches of the libraries that parse, in the unit tests' own build.
   if(EZMAP_SANITIZE AND name MATCHES "^(formats|study)$")
-    target_compile_options(ezmap_${name} PRIVATE -fsanitize=fuzzer-no-link)
+    # What -fsanitize=fuzzer-no-link stands for, which the precompiled headers would refuse.
+    target_compile_options(ezmap_${name} PRIVATE
+                           -fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table)
   endif()
 endfunction()
 
