@@ -175,7 +175,7 @@ class SiteTraining:
 
     def report(self, rows: list[Row]) -> str:
         table = self.out / "scores.csv"
-        with table.open("w", newline="") as stream:
+        with table.open("w", newline="", encoding="utf-8-sig") as stream:
             writer = csv.DictWriter(stream, rows[0], quoting=csv.QUOTE_STRINGS)
             writer.writeheader()
             # The apostrophe keeps a spreadsheet from running a label as a formula.

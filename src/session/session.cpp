@@ -19,7 +19,7 @@ Session::Session(Host& host)
       list(*workspace_),
       cohort(*workspace_, list),
       follow_up(*workspace_, table),
-      modelling(follow_up, table),
+      modelling(*workspace_, follow_up, table),
       agreement(*workspace_, table),
       exports(*workspace_, list),
       saving(*workspace_),

@@ -24,7 +24,7 @@ public:
             {"--mixed", "", "Also fit a mixed model, with eyes within patients", &mixed_},
             {"--transform",
              "SCALE",
-             "The mixed model's scale; none unless given",
+             "The mixed model's scale; else a study's own, or none",
              &transform_,
              false,
              {transform_names.begin(), transform_names.end()}},
@@ -49,8 +49,11 @@ private:
         if (cohort.eyes_with_slope == 0)
             throw InputError(findings_sentences(cohort_summary(cohort)));
         std::optional<CohortModel> fitted;
-        if (mixed_ || input_.has_groups() || !transform_.empty())
-            fitted = model_cohort(cohort, input_.model_plan(transform_));
+        if (mixed_ || input_.has_groups() || !transform_.empty()) {
+            ModelPlan plan = input_.model_plan(cohort, transform_);
+            plan.by_group = input_.has_groups();
+            fitted = model_cohort(cohort, plan);
+        }
         const CohortModel* model = fitted ? &*fitted : nullptr;
         if (input_.writes_files())
             input_.write_files("progress", progress_report(cohort, model, true), rates_csv(cohort),

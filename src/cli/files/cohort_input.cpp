@@ -32,7 +32,7 @@ std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
 }
 
 std::vector<Cohort> CohortInput::read_cohorts(const std::vector<std::string>& values,
-                                              std::optional<double> noise_mm) const {
+                                              std::optional<double> noise_mm) {
     if (!control_.empty() && group_.empty()) throw UsageError("--control needs --group.");
     auto content = read_study();
     if (!content) return follow_table(values, {noise_mm.value_or(NoiseBand::default_mm)});
@@ -40,14 +40,19 @@ std::vector<Cohort> CohortInput::read_cohorts(const std::vector<std::string>& va
         throw UsageError("A study file knows its eyes, dates and EZ areas: name no columns.");
     if (has_groups() && !equal_ignoring_case(group_, "arm"))
         throw UsageError("A study file's groups are its manifest's arms: give --group arm.");
+    saved_plan_ = content->study.cohort_plan();
     return {follow_study(*content, noise_mm)};
 }
 
-ModelPlan CohortInput::model_plan(const std::string& transform) const {
-    const auto index =
-        transform.empty() ? 0
-                          : std::ranges::find(transform_names, transform) - transform_names.begin();
-    return {static_cast<Transform>(index), has_groups(), control_};
+ModelPlan CohortInput::model_plan(const Cohort& cohort, const std::string& transform) const {
+    ModelPlan plan = suited_to(groups_of(cohort), saved_plan_.model);
+    if (!transform.empty()) {
+        plan.transform = static_cast<Transform>(std::ranges::find(transform_names, transform) -
+                                                transform_names.begin());
+    }
+    plan.by_group |= has_groups();
+    if (!control_.empty()) plan.control = control_;
+    return plan;
 }
 
 Cohort CohortInput::follow_study(StudyWithImages& content, std::optional<double> noise_mm) const {

@@ -16,11 +16,13 @@ public:
 
     /// One for each column of values, or else the study's.
     [[nodiscard]] std::vector<Cohort> read_cohorts(const std::vector<std::string>& values,
-                                                   std::optional<double> noise_mm) const;
+                                                   std::optional<double> noise_mm);
+    /// That of the study that was read, or else the usual one.
+    [[nodiscard]] const CohortPlan& saved_plan() const { return saved_plan_; }
 
     [[nodiscard]] bool has_groups() const { return !group_.empty(); }
-    /// With one of `transform_names`, or with an empty name for none.
-    [[nodiscard]] ModelPlan model_plan(const std::string& transform) const;
+    /// The saved one under the options. `transform` is one of `transform_names`, or empty.
+    [[nodiscard]] ModelPlan model_plan(const Cohort& cohort, const std::string& transform) const;
 
 private:
     [[nodiscard]] Cohort follow_study(StudyWithImages& content,
@@ -34,6 +36,7 @@ private:
     std::string time_unit_;
     std::string group_;
     std::string control_;
+    CohortPlan saved_plan_;
 };
 
 }  // namespace ezmap

@@ -76,11 +76,11 @@ MethodsText agreement_methods(const Agreement& agreement) {
     if (compared.empty()) return {};
     std::string text = fmt::format(
         "Agreement{} of {} with the reference, {}, was analysed after Bland and Altman (Lancet "
-        "1986). Differences were taken from the reference{}, and the 95 % limits of agreement as "
-        "their mean ± 1.96 SD.",
+        "1986). Each difference was the value minus the reference's{}, and the 95 % limits of agreement were "
+        "the differences' mean ± 1.96 SD.",
         comparison.quantity.empty() ? "" : " in " + comparison.quantity,
         fmt::join(compared, " and of "), comparison.reference,
-        agreement.scale == DifferenceScale::percent ? " in percent of each pair's mean" : "");
+        agreement.scale == DifferenceScale::percent ? ", in percent of each pair's mean" : "");
     if (std::ranges::any_of(agreement.methods, repeats_patients)) {
         text += fmt::format(
             " As patients had several pairs, the SD came from the variances between and within "

@@ -121,8 +121,7 @@ void Comparing::look_at(int method, int item) {
         scan ? scan->find(result_->gradings.methods.at(method)) : nullptr;
     const NamedGrading* reference = scan ? scan->find(result_->gradings.reference) : nullptr;
     if (!compared || !reference) return;
-    // The numbers beside the map are then those that count, if either's do.
-    if (reference->id == scan->of_record) std::swap(compared, reference);
+    // The method is the one shown, so that "extra" is what lies above zero in the plot.
     workspace_.editor.show(scan->id, compared->id);
     workspace_.compared = reference->id;
     workspace_.select(scan->id);

@@ -1,12 +1,35 @@
 #include "session/results/modelling.hpp"
 
-#include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "report/cohort/model_findings.hpp"
 #include "report/cohort/trial_findings.hpp"
 #include "report/tables/statistics_json.hpp"
+#include "session/workspace.hpp"
 
 namespace ezmap {
+
+Modelling::Choices Modelling::choices() const {
+    Choices chosen = choices_;
+    if (table_.in_use()) return chosen;
+    chosen.plan = workspace_.visible().cohort_plan();
+    if (unsound_trial_) chosen.plan.trial = *unsound_trial_;
+    return chosen;
+}
+
+void Modelling::set_choices(Choices choices) {
+    if (!table_.in_use()) {
+        CohortPlan plan = std::exchange(choices.plan, choices_.plan);
+        unsound_trial_.reset();
+        if (try_analysis([&] { std::ignore = plan.trial.schedule(); }))
+            unsound_trial_ = std::exchange(plan.trial, workspace_.visible().cohort_plan().trial);
+        // A change of tab must not settle what two copies of the study dispute.
+        if (!workspace_.masked() && plan != workspace_.study.cohort_plan())
+            workspace_.study.set_cohort_plan(plan);
+    }
+    choices_ = std::move(choices);
+}
 
 bool Modelling::is_offered() const {
     constexpr int fewest_eyes = 3;
@@ -17,7 +40,7 @@ bool Modelling::is_offered() const {
 Modelling::View Modelling::view() const { return is_offered() ? choices_.view : View::rates; }
 
 bool Modelling::is_final() const {
-    return view() != View::rates && cohort_serial_ == following_.serial() && made_from_ == choices_;
+    return view() != View::rates && cohort_serial_ == following_.serial() && made_from_ == choices();
 }
 
 const Findings* Modelling::findings() const {
@@ -61,11 +84,11 @@ Download Modelling::values() const {
     return csv_download("progress.values", values_csv({&cohort, 1}));
 }
 
-void Modelling::analyse(const Cohort& cohort) {
-    ModelPlan plan = choices_.model;
-    plan.by_group &= groups_.size() > 1;
-    if (choices_.view == View::model) {
-        model_ = model_cohort(cohort, plan);
+void Modelling::analyse(const Cohort& cohort, const Choices& chosen) {
+    CohortPlan plan = chosen.plan;
+    plan.model = suited_to(groups_, plan.model);
+    if (chosen.view == View::model) {
+        model_ = model_cohort(cohort, plan.model);
         findings_ = model_findings(*model_);
         findings_.plots = model_plots(*model_);
         findings_.reading = cohort.reading;
@@ -74,16 +97,11 @@ void Modelling::analyse(const Cohort& cohort) {
         return;
     }
     std::vector<Cohort> cohorts{cohort};
-    for (const ColumnRef value : choices_.more_values) {
+    for (const ColumnRef value : chosen.more_values) {
         if (table_.in_use() && value != following_.columns().value)
             cohorts.push_back(following_.table_cohort(value));
     }
-    std::vector<ModelPlan> models{plan};
-    for (const Transform transform : {Transform::none, Transform::sqrt, Transform::log}) {
-        if (choices_.every_scale && transform != plan.transform)
-            models.emplace_back(plan).transform = transform;
-    }
-    trial_ = plan_trial(std::move(cohorts), models, choices_.trial);
+    trial_ = plan_trial(std::move(cohorts), models_of(plan), plan.trial);
     findings_ = trial_findings(*trial_);
 }
 
@@ -97,14 +115,12 @@ void Modelling::advance() {
     if (std::exchange(cohort_serial_, following_.serial()) != following_.serial()) {
         made_from_.reset();
         groups_ = groups_of(many->cohort);
-        if (std::ranges::count(groups_, choices_.model.control) == 0)
-            choices_.model.control.clear();
     }
     if (view() == View::rates || is_final()) return;
     model_.reset();
     trial_.reset();
-    problem_ = try_analysis([&] { analyse(many->cohort); });
-    made_from_ = choices_;
+    made_from_ = choices();
+    problem_ = try_analysis([&] { analyse(many->cohort, *made_from_); });
     ++serial_;
 }
 

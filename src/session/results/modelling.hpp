@@ -17,19 +17,17 @@ public:
 
     struct Choices {
         View view = View::rates;
-        ModelPlan model{.by_group = true};  ///< By group only if there are groups.
-        TrialPlan trial;
+        CohortPlan plan;  ///< The study's, or the table's own.
         /// Measures that stand beside the one that is followed.
         std::vector<ColumnRef> more_values;
-        bool every_scale = false;
 
         friend bool operator==(const Choices&, const Choices&) = default;
     };
 
-    Modelling(const Following& following, const OpenTable& table)
-        : following_(following), table_(table) {}
+    Modelling(Workspace& workspace, const Following& following, const OpenTable& table)
+        : workspace_(workspace), following_(following), table_(table) {}
 
-    [[nodiscard]] const Choices& choices() const { return choices_; }
+    [[nodiscard]] Choices choices() const;
     /// The chosen one, if there are eyes enough for a choice.
     [[nodiscard]] View view() const;
     [[nodiscard]] bool is_offered() const;
@@ -49,17 +47,20 @@ public:
     /// What the report's R lines read.
     [[nodiscard]] Download values() const;
 
-    void set_choices(Choices choices) { choices_ = std::move(choices); }
+    /// A trial that makes no sense gives a `problem`, and never enters the study.
+    void set_choices(Choices choices);
     void advance();
 
 private:
     [[nodiscard]] bool is_final() const;
     [[nodiscard]] const Cohort& finished_cohort() const;
-    void analyse(const Cohort& cohort);
+    void analyse(const Cohort& cohort, const Choices& chosen);
 
+    Workspace& workspace_;
     const Following& following_;
     const OpenTable& table_;
-    Choices choices_;
+    Choices choices_;  ///< With the table's plan.
+    std::optional<TrialPlan> unsound_trial_;
     int table_serial_ = 0;
     int cohort_serial_ = 0;
     std::vector<std::string> groups_;

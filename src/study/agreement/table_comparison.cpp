@@ -27,6 +27,17 @@ double factor_between(const ColumnValues& from, const ColumnValues& to) {
                                  to.unit));
 }
 
+// A unit that was asked for replaces one that cannot be converted to it, which must not make a
+// column in mm and one in µm alike.
+double factor_to_asked_unit(const ColumnValues& from, const ColumnValues& to) {
+    if (const auto factor = conversion(from.unit, to.unit)) return *factor;
+    const Column& reference = *to.source.column;
+    if (conversion(from.unit, reference.unit).value_or(1) == 1) return 1;
+    throw InputError(fmt::format("{} is in {} and {} in {}, so the results cannot be in {}.",
+                                 from.source.column->title, from.unit, reference.title,
+                                 reference.unit, to.unit));
+}
+
 std::vector<CellValue> optional_column(const std::vector<ColumnRef>& columns, std::size_t method,
                                        std::size_t rows, const TableAnswers& answers) {
     return columns.empty() ? std::vector<CellValue>(rows)
@@ -86,9 +97,13 @@ std::string labels_of(std::span<const ColumnRef> columns) {
 std::string unit_sentence(const ColumnValues& values) {
     const Column& column = *values.source.column;
     if (values.unit.empty()) return column.label + " names no unit.";
-    const bool converted = conversion(column.unit, values.unit).value_or(1) != 1;
+    const auto factor = conversion(column.unit, values.unit);
+    if (!factor) {
+        return fmt::format("{} is read as in {}, though its heading says {}.", column.title,
+                           values.unit, column.unit);
+    }
     return fmt::format("{} is {} {}.", column.title,
-                       converted ? "converted from " + column.unit + " to" : "in", values.unit);
+                       factor != 1 ? "converted from " + column.unit + " to" : "in", values.unit);
 }
 
 std::string patients_sentence(std::span<const ColumnRef> columns, const RowGroups& patients) {
@@ -143,11 +158,15 @@ Comparison compare_columns(const Tables& tables, const ColumnsToCompare& columns
         const auto dice = optional_column(columns.dice, index, rows, options.answers);
         ComparedMethod method{.name = name_of_column(values.source),
                               .left_out = rows_without_data(table)};
-        const double factor = options.unit ? conversion(values.unit, reference.unit).value_or(1)
+        const double factor = options.unit ? factor_to_asked_unit(values, reference)
                                            : factor_between(values, reference);
         if (factor != 1) {
             comparison.notes.push_back(fmt::format("{} was converted from {} to {}.", method.name,
                                                    values.unit, reference.unit));
+        }
+        if (values.unit.empty() && !columns.reference.column->unit.empty()) {
+            comparison.reading += fmt::format(" {} names no unit, and is read as in {}.",
+                                              method.name, reference.unit);
         }
         const auto is_no_dice = [](CellValue cell) {
             return cell.state == CellValue::State::known && !value_within(cell, 1);

@@ -69,6 +69,24 @@ void erase(StudyScan& scan, GradingId id) {
     std::erase_if(scan.gradings, [id](const NamedGrading& each) { return each.id == id; });
 }
 
+// Agreement pairs gradings by name, so its plan goes with the last grading that had one. Renaming
+// "Corrected" also takes the number from "Corrected 2".
+void follow_new_names(Study& study, const StudyScan& scan, const std::vector<NamedGrading>& before) {
+    const auto follow = [&](std::string& name) {
+        const auto had_it = std::ranges::find_if(
+            before, [&](const NamedGrading& each) { return each.record.name == name; });
+        const bool is_elsewhere = std::ranges::any_of(study.scans(), [&](const StudyScan& other) {
+            return other.id != scan.id && other.find(name) != nullptr;
+        });
+        if (had_it != before.end() && !is_elsewhere) name = scan.find(had_it->id)->record.name;
+    };
+    AgreementPlan plan = study.agreement_plan();
+    follow(plan.gradings.reference);
+    std::ranges::for_each(plan.gradings.methods, follow);
+    std::erase(plan.gradings.methods, plan.gradings.reference);
+    if (plan != study.agreement_plan()) study.set_agreement_plan(plan);
+}
+
 }  // namespace
 
 GradingId StudyChanges::add(ScanId scan, Grading content, std::string name) {
@@ -409,8 +427,10 @@ void Study::rename_grading(ScanId scan, GradingId id, const std::string& name) {
             .what = "Renamed", .old_value = named.record.name, .new_value = given};
         named.kept.named = changes.log(about(scan, named, entry)).order;
     }
+    const std::vector<NamedGrading> before = this->scan(scan).gradings;
     named.kept.name = given;
     changes.settle(changes.scan(scan));
+    follow_new_names(*this, this->scan(scan), before);
 }
 
 }  // namespace ezmap

@@ -168,6 +168,13 @@ std::string usual_control(const std::vector<std::string>& groups) {
     return named == groups.end() ? groups.front() : *named;
 }
 
+ModelPlan suited_to(const std::vector<std::string>& groups, ModelPlan plan) {
+    plan.by_group &= groups.size() > 1;
+    const auto control = find_name(groups, plan.control);
+    plan.control = control == groups.end() ? "" : *control;
+    return plan;
+}
+
 CohortValues values_of(const Cohort& cohort) {
     constexpr double first_calendar_year = 1900;
     CohortValues all;

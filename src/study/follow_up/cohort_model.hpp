@@ -53,6 +53,9 @@ std::vector<std::string> groups_of(const Cohort& cohort);
 /// The one called "control" or the like, or else the first.
 std::string usual_control(const std::vector<std::string>& groups);
 
+/// A kept plan, without a comparison or a control that these groups do not allow.
+ModelPlan suited_to(const std::vector<std::string>& groups, ModelPlan plan);
+
 /// From the scans of each eye's own fit, and from eyes with a single visit too. Throws InputError.
 CohortModel model_cohort(const Cohort& cohort, const ModelPlan& plan);
 

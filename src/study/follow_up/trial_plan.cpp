@@ -101,6 +101,15 @@ std::string_view name_of(TrialDesign design) {
     return names.at(static_cast<std::size_t>(design));
 }
 
+std::vector<ModelPlan> models_of(const CohortPlan& plan) {
+    std::vector<ModelPlan> models{plan.model};
+    for (const Transform transform : {Transform::none, Transform::sqrt, Transform::log}) {
+        if (plan.every_scale && transform != plan.model.transform)
+            models.emplace_back(plan.model).transform = transform;
+    }
+    return models;
+}
+
 PlannedTrial plan_trial(std::vector<Cohort> cohorts, std::span<const ModelPlan> models,
                         const TrialPlan& plan) {
     const TrialSchedule schedule = plan.schedule();

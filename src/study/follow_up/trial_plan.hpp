@@ -37,6 +37,9 @@ struct PlannedTrial {
     std::vector<PlannedMeasure> measures;
 };
 
+/// The plan's model, and with `every_scale` the same on the others.
+std::vector<ModelPlan> models_of(const CohortPlan& plan);
+
 /// Each cohort under each model is a measure. Throws InputError.
 PlannedTrial plan_trial(std::vector<Cohort> cohorts, std::span<const ModelPlan> models,
                         const TrialPlan& plan);

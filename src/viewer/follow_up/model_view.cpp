@@ -1,6 +1,7 @@
 #include "viewer/follow_up/model_view.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -18,6 +19,16 @@ using View = Modelling::View;
 
 /// No plan allows it, so a field that holds no number gives that field's own message.
 constexpr double not_a_number = -1;
+
+double number_in(const std::string& typed) {
+    return parse_number(trimmed(typed)).value_or(not_a_number);
+}
+
+std::vector<double> months_in(const std::string& typed) try {
+    return parse_visit_months(typed);
+} catch (const InputError&) {
+    return {not_a_number};
+}
 
 void draw_tabs(View& view) {
     constexpr std::array names{"Each eye", "Mixed model", "Plan a trial"};
@@ -47,15 +58,15 @@ void draw_model_choices(const Modelling& modelling, ModelPlan& plan) {
     if (!plan.by_group) return;
     ui::same_line_if_room(ui::em(14));
     draw_name("Control");
+    const std::string named = suited_to(groups, plan).control;
     int control = static_cast<int>(
-        std::ranges::find(groups, plan.control.empty() ? usual_control(groups) : plan.control) -
-        groups.begin());
+        std::ranges::find(groups, named.empty() ? usual_control(groups) : named) - groups.begin());
     if (ui::combo("Control", control, groups, ui::em(9))) plan.control = groups[control];
 }
 
 void draw_more_measures(const Page& page, Modelling::Choices& choices) {
     ui::same_line_if_room(ui::em(13));
-    ImGui::Checkbox("Every scale", &choices.every_scale);
+    ImGui::Checkbox("Every scale", &choices.plan.every_scale);
     if (!page.session.table.in_use()) return;
     ui::same_line_if_room(ui::button_width("More measures"));
     if (ImGui::Button("More measures")) ImGui::OpenPopup("measures");
@@ -73,10 +84,11 @@ void draw_more_measures(const Page& page, Modelling::Choices& choices) {
 }  // namespace
 
 void ModelView::draw_number(const char* name, const char* unit, double& value) {
-    std::string& typed = typed_.try_emplace(name, fmt::format("{:g}", value)).first->second;
+    std::string& typed = typed_[name];
+    // The plan also changes with the study or table that is open.
+    if (number_in(typed) != value) typed = fmt::format("{}", value);
     draw_name(name);
-    ui::text_field(name, typed, ui::em(3));
-    value = parse_number(trimmed(typed)).value_or(not_a_number);
+    if (ui::text_field(name, typed, ui::em(3))) value = number_in(typed);
     ImGui::SameLine();
     ui::label(unit, ui::palette().muted);
     ImGui::SameLine(0, ui::em());
@@ -85,7 +97,7 @@ void ModelView::draw_number(const char* name, const char* unit, double& value) {
 
 void ModelView::draw_trial_choices(const Page& page, Modelling::Choices& choices) {
     draw_more_measures(page, choices);
-    TrialPlan& plan = choices.trial;
+    TrialPlan& plan = choices.plan.trial;
     draw_number("Slowing", "%", plan.slowing_percent);
     draw_number("Power", "%", plan.power_percent);
     draw_number("Drop-out", "% a year", plan.drop_out_percent);
@@ -94,13 +106,11 @@ void ModelView::draw_trial_choices(const Page& page, Modelling::Choices& choices
     draw_number("A visit every", "months", plan.every_months);
     ImGui::EndDisabled();
     constexpr const char* name = "Or at months";
+    std::string& typed = typed_[name];
+    if (months_in(typed) != plan.visit_months)
+        typed = fmt::format("{}", fmt::join(plan.visit_months, ", "));
     draw_name(name);
-    ui::text_field(name, typed_[name], ui::em(8), "0, 3, 12, 24");
-    try {
-        plan.visit_months = parse_visit_months(typed_[name]);
-    } catch (const InputError&) {
-        plan.visit_months = {not_a_number};
-    }
+    if (ui::text_field(name, typed, ui::em(8), "0, 3, 12, 24")) plan.visit_months = months_in(typed);
 }
 
 void ModelView::draw_findings(const Page& page, const Findings& findings) {
@@ -130,7 +140,7 @@ bool ModelView::draw(Page& page) {
     Modelling::Choices choices = modelling.choices();
     draw_tabs(choices.view);
     const bool is_shown = modelling.view() != View::rates;
-    if (is_shown) draw_model_choices(modelling, choices.model);
+    if (is_shown) draw_model_choices(modelling, choices.plan.model);
     if (modelling.view() == View::trial) draw_trial_choices(page, choices);
     if (choices != modelling.choices())
         page.send([choices](Session& s) { s.modelling.set_choices(choices); });

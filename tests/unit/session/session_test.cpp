@@ -54,7 +54,8 @@ TEST_CASE("Looking at another grading, or at a point in Agreement, changes no re
     } else {
         tab.run([](Session& it) { it.show(Screen::agreement); });
         tab.run([](Session& it) { it.agreement.look_at(0, 0); });
-        CHECK(tab.session.scan()->compared.value().id == automatic);
+        CHECK(tab.session.scan()->shown->id == automatic);
+        CHECK_THAT(tab.text(), ContainsSubstring("Automatic, not of record"));
     }
     CHECK(tab.mm2_per_year() == rate);
     CHECK(tab.session.study().revision() == revision);

@@ -105,8 +105,29 @@ TEST_CASE("Agreement's choices are saved, and fall back where a grading has gone
     study.set_agreement_plan(plan);
     CHECK(test::reopened(study).agreement_plan() == plan);
     CHECK(planned_gradings(study) == plan.gradings);
-    study.rename_grading(scan, study.scan(scan).find("second")->id, "other");
+    study.set_agreement_plan({{{"reader"}, "gone", "ez_max_width_um"}});
     CHECK(planned_gradings(study) == GradingsToCompare{{"Automatic"}, "reader", "ez_max_width_um"});
+}
+
+TEST_CASE("Agreement's choice follows a name once no grading has the old one") {
+    Study study = three_graded_scans();
+    study.set_agreement_plan({{{"reader"}, "model"}});
+    for (const StudyScan& scan : study.scans()) {
+        CHECK(planned_gradings(study) == GradingsToCompare{{"reader"}, "model"});
+        study.rename_grading(scan.id, scan.find("model")->id, "Network");
+    }
+    CHECK(planned_gradings(test::reopened(study)) == GradingsToCompare{{"reader"}, "Network"});
+}
+
+TEST_CASE("The plan for the mixed model and a trial is saved and merged, if it makes sense") {
+    Study study;
+    test::add_island(study);
+    Study copy = test::reopened(study);
+    const CohortPlan plan{{Transform::sqrt, false, "Sham"}, {30, 90, 3, 4, {0, 3, 12}, 10}, true};
+    study.set_cohort_plan(plan);
+    CHECK_THROWS_AS(study.set_cohort_plan({.trial = {.power_percent = 8}}), InputError);
+    copy.merge(test::reopened(study));
+    CHECK(copy.cohort_plan() == plan);
 }
 
 TEST_CASE("A scan whose EZ reaches the edge is left out and counted, unless it is asked for") {
