@@ -1,10 +1,11 @@
 #include "formats/table/delimited.hpp"
 
-#include <csv.h>
 #include <fmt/format.h>
 
-#include <exception>
-#include <memory>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/parser/parser.hpp>
+#include <string>
+#include <utility>
 
 #include "formats/table/cell_text.hpp"
 #include "scan/error.hpp"
@@ -15,50 +16,40 @@ namespace {
 struct Reading {
     Sheet sheet;
     int row_number = 1;
-    int column = 0;
-    bool after_carriage_return = false;
     bool quote_left_open = false;
-    std::exception_ptr failure;  ///< Kept until the C parser has returned.
 };
 
-void end_field(void* text, std::size_t length, void* state) {
-    auto& reading = *static_cast<Reading*>(state);
-    if (reading.failure) return;
-    try {
-        reading.sheet.add(reading.row_number, reading.column++,
-                          std::string_view(static_cast<const char*>(text), length));
-    } catch (...) {
-        reading.failure = std::current_exception();
-    }
-}
-
-void end_row(int terminator, void* state) {
-    auto& reading = *static_cast<Reading*>(state);
-    const bool ends_crlf =
-        reading.after_carriage_return && terminator == '\n' && reading.column == 0;
-    reading.after_carriage_return = terminator == '\r';
-    if (ends_crlf) return;
-    if (Sheet::Row* row = reading.sheet.open_row(reading.row_number)) row->fields = reading.column;
-    reading.row_number += 1;
-    reading.column = 0;
-}
-
+// RFC 4180, loosened as files need: any line end, blanks around quotes, and a stray quote within a
+// cell is text.
 Reading split(std::string_view text, char separator) {
-    csv_parser parser{};
-    csv_init(&parser, CSV_REPALL_NL);
-    const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
-    csv_set_delim(&parser, separator);
-    csv_set_blk_size(&parser, 1U << 20U);
-
     Reading reading;
-    reading.sheet.separator = separator;
-    if (csv_parse(&parser, text.data(), text.size(), end_field, end_row, &reading) != text.size()) {
-        throw InputError("There is not enough memory for this table.");
-    }
-    // A stray quote within a cell is text, but one left open has swallowed every later row.
-    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    reading.quote_left_open = csv_fini(&parser, end_field, end_row, &reading) != 0;
-    if (reading.failure) std::rethrow_exception(reading.failure);
+    Sheet& sheet = reading.sheet;
+    sheet.separator = separator;
+    int column = 0;
+    const auto add_plain = [&](auto& match) {
+        sheet.add(reading.row_number, column++, _attr(match));
+    };
+    const auto add_quoted = [&](auto& match) {
+        sheet.add(reading.row_number, column++,
+                  boost::replace_all_copy(std::string(_attr(match)), R"("")", R"(")"));
+    };
+    const auto end_row = [&](auto& /*match*/) {
+        if (Sheet::Row* row = sheet.open_row(reading.row_number)) row->fields = column;
+        reading.row_number += 1;
+        column = 0;
+    };
+
+    namespace bp = boost::parser;
+    const auto quote = bp::lit('"');
+    const auto row_end = bp::lit("\r\n") | '\r' | '\n' | bp::eoi;
+    const auto cell_end = bp::lit(separator) | '\r' | '\n' | bp::eoi;
+    const auto blanks = *((bp::lit(' ') | '\t') - separator);
+    const auto closing = quote >> blanks >> &cell_end;
+    const auto within_quotes = *((quote >> quote) | (bp::char_ - closing)) >> &closing;
+    const auto quoted = quote >> bp::string_view[within_quotes][add_quoted] >> closing;
+    const auto plain = !quote >> bp::string_view[*(bp::char_ - cell_end)][add_plain];
+    const auto row = !bp::eoi >> (blanks >> (quoted | plain)) % separator >> row_end[end_row];
+    reading.quote_left_open = !bp::parse(text, bp::omit[*row]);
     return reading;
 }
 

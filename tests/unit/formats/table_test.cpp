@@ -9,6 +9,7 @@
 #include <random>
 
 #include "formats/codecs/zip.hpp"
+#include "formats/table/delimited.hpp"
 #include "formats/table/row_groups.hpp"
 #include "scan/calendar.hpp"
 
@@ -307,6 +308,17 @@ TEST_CASE("Columns of two sheets are paired only where their rows are the same s
         read(workbook({first, sheet({{"id", "area"}, {"B", "4"}, {"A", "3"}})}));
     CHECK_THROWS_WITH(require_matching_rows(find_columns(shuffled, names)),
                       ContainsSubstring("same order"));
+}
+
+TEST_CASE("Quotes keep separators and line ends, and a stray one is text") {
+    const Sheet sheet = read_delimited("1,\"a,\"\"b\"\"\r\nc\" ,5\" disc\r\n\r\n2, \"x\"y\",\"\",\r3,\"…\"");
+    REQUIRE(sheet.row_count() == 3);
+    CHECK(sheet.text(0, 1) == "a,\"b\"\r\nc");
+    CHECK(sheet.text(0, 2) == "5\" disc");
+    CHECK(sheet.text(1, 1) == "x\"y");
+    CHECK(sheet.rows()[1].number == 3);
+    CHECK(sheet.rows()[1].fields == 4);
+    CHECK(sheet.text(2, 1) == "…");
 }
 
 TEST_CASE("What is no table is refused with its cause") {

@@ -162,6 +162,7 @@ TEST_CASE("A chosen unit converts the columns that name another") {
     };
     CHECK_THAT(bias("um"), WithinAbs(200, 1e-9));
     CHECK_THAT(bias("mm"), WithinAbs(0.2, 1e-12));
+    CHECK_THROWS_WITH(bias("mm2"), ContainsSubstring("a is in mm and b in µm"));
     CHECK(slopes(cohort_of_table(tables, {{}, columns[2], columns[0]}, {.unit = "µm"})) ==
           Numbers{500});
 }
