@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/parser/parser.hpp>
+#include <boost/spirit/home/x3.hpp>
 #include <string>
 #include <utility>
 
@@ -26,12 +26,15 @@ Reading split(std::string_view text, char separator) {
     Sheet& sheet = reading.sheet;
     sheet.separator = separator;
     int column = 0;
+    namespace x3 = boost::spirit::x3;
     const auto add_plain = [&](auto& match) {
-        sheet.add(reading.row_number, column++, _attr(match));
+        const auto cell = x3::_attr(match);
+        sheet.add(reading.row_number, column++, {cell.begin(), cell.end()});
     };
     const auto add_quoted = [&](auto& match) {
-        sheet.add(reading.row_number, column++,
-                  boost::replace_all_copy(std::string(_attr(match)), R"("")", R"(")"));
+        std::string cell(x3::_attr(match).begin(), x3::_attr(match).end());
+        boost::replace_all(cell, R"("")", R"(")");
+        sheet.add(reading.row_number, column++, cell);
     };
     const auto end_row = [&](auto& /*match*/) {
         if (Sheet::Row* row = sheet.open_row(reading.row_number)) row->fields = column;
@@ -39,17 +42,17 @@ Reading split(std::string_view text, char separator) {
         column = 0;
     };
 
-    namespace bp = boost::parser;
-    const auto quote = bp::lit('"');
-    const auto row_end = bp::lit("\r\n") | '\r' | '\n' | bp::eoi;
-    const auto cell_end = bp::lit(separator) | '\r' | '\n' | bp::eoi;
-    const auto blanks = *((bp::lit(' ') | '\t') - separator);
+    const auto quote = x3::lit('"');
+    const auto cell_end = x3::lit(separator) | x3::eol | x3::eoi;
+    const auto blanks = *((x3::lit(' ') | '\t') - separator);
     const auto closing = quote >> blanks >> &cell_end;
-    const auto within_quotes = *((quote >> quote) | (bp::char_ - closing)) >> &closing;
-    const auto quoted = quote >> bp::string_view[within_quotes][add_quoted] >> closing;
-    const auto plain = !quote >> bp::string_view[*(bp::char_ - cell_end)][add_plain];
-    const auto row = !bp::eoi >> (blanks >> (quoted | plain)) % separator >> row_end[end_row];
-    reading.quote_left_open = !bp::parse(text, bp::omit[*row]);
+    const auto within_quotes = *((quote >> quote) | (x3::char_ - closing)) >> &closing;
+    const auto quoted = quote >> x3::raw[within_quotes][add_quoted] >> closing;
+    const auto plain = !quote >> x3::raw[*(x3::char_ - cell_end)][add_plain];
+    const auto cells = (blanks >> (quoted | plain)) % separator;
+    auto stop = text.begin();
+    x3::parse(stop, text.end(), *(!x3::eoi >> cells >> (x3::eol | x3::eoi)[end_row]));
+    reading.quote_left_open = stop != text.end();
     return reading;
 }
 

@@ -351,7 +351,7 @@ TEST_CASE("Scrambled tables are read or refused, and never crash") {
                 const ColumnRef ref{&tables.front(), &each};
                 group_rows(std::vector{ref});
                 read_numbers(ref, {});
-                read_times(ref, {});
+                read_times(ref, {.time_unit = TimeUnit::years});
             }
             readable += 1;
         } catch (const InputError&) {

@@ -209,7 +209,7 @@ TEST_CASE("A left-out visit goes by the name that the list shows") {
     });
     const std::string& name = tab.row(2).patient_name;
     CHECK_THAT(tab.row(2).patient_title, ContainsSubstring(name));
-    CHECK_THAT(tab.session.follow_up.report().bytes, ContainsSubstring(name + " OD 2023-01-01"));
+    CHECK_THAT(tab.session.modelling.report().bytes, ContainsSubstring(name + " OD 2023-01-01"));
 }
 
 TEST_CASE("A masked reader gets no name, date, number or other grading") {

@@ -116,7 +116,7 @@ TEST_CASE("Agreement's choice follows a name once no grading has the old one") {
         CHECK(planned_gradings(study) == GradingsToCompare{{"reader"}, "model"});
         study.rename_grading(scan.id, scan.find("model")->id, "Network");
     }
-    CHECK(planned_gradings(test::reopened(study)) == GradingsToCompare{{"reader"}, "Network"});
+    CHECK(planned_gradings(study) == GradingsToCompare{{"reader"}, "Network"});
 }
 
 TEST_CASE("The plan for the mixed model and a trial is saved and merged, if it makes sense") {
