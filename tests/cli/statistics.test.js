@@ -138,6 +138,9 @@ test("graders' rows and a time without a unit are asked about, and Agreement pai
   assertNear(ezmap(...words, "--pool", "grader")[0].slope_per_year, -1.5);
   const [{ n, bias }] = ezmap("agree", long, "--a", "B", "--b", "A");
   assert.deepEqual([n, bias], [3, 0.5]);
+  assert.match(refusal("agree", long, "--a", "B", "--b", "C"), /It holds A, B\./);
+  assert.match(run("agree", long, "--a", "B", "--b", "A").stdout, /id names 1 patient/);
+  assert.match(run(...words, "--id", "grader").stdout, /of 1 patient \(id\)/);
 });
 
 test("the tables that 0.2.0 misread give their right answers", needs("cases"), () => {

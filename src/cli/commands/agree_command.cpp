@@ -123,14 +123,15 @@ private:
         return !grader_.empty() || !value_.empty() || !scan_.empty();
     }
 
-    /// Whether --b is one of the graders that a column lists, and no column itself.
+    /// Whether --a or --b is one of the graders that a column lists, and neither is a column.
     [[nodiscard]] bool is_long(const ColumnGuess& guess) const {
         if (!guess.grader) return false;
-        const auto is_reference = [&](const std::string& name) {
-            return equal_ignoring_case(name, reference_);
+        const auto is_named = [&](const std::string& name) {
+            return equal_ignoring_case(name, reference_) ||
+                   equal_ignoring_case(name, methods_.front());
         };
-        return std::ranges::any_of(group_rows({&*guess.grader, 1}).names, is_reference) &&
-               std::ranges::none_of(guess.grader->table->columns, is_reference, &Column::title);
+        return std::ranges::any_of(group_rows({&*guess.grader, 1}).names, is_named) &&
+               std::ranges::none_of(guess.grader->table->columns, is_named, &Column::title);
     }
 
     [[nodiscard]] Comparison compare_rows(const Tables& tables, const ColumnGuess& guess) const {
@@ -144,9 +145,11 @@ private:
         if (!value || !grader)
             throw UsageError("A table with a row for each grader needs --grader and --value.");
         GradersToCompare columns{*value, *grader, methods_, reference_, named[2], named[3]};
+        const ColumnGuess on_sheet = guess_columns(*value->table);
+        if (ids_.empty() && on_sheet.patient) columns.patient = {*on_sheet.patient};
         if (scan_.empty()) {
             columns.scan = columns.patient;
-            for (const ColumnRef column : guess_columns(*value->table).scan_columns()) {
+            for (const ColumnRef column : on_sheet.scan_columns()) {
                 if (column != grader && std::ranges::count(columns.scan, column) == 0)
                     columns.scan.push_back(column);
             }

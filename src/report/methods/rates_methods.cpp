@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "report/methods/methods_text.hpp"
@@ -136,6 +137,23 @@ std::string model_sentences(const CohortModel& model) {
     return text;
 }
 
+std::string estimates_sentence(const PlannedMeasure& measure) {
+    const MixedFit& fit = measure.model.fit;
+    const auto in_unit = [&](double value) {
+        return before_unit(decimal_text(value, decimals_for(std::abs(value) / 10)),
+                           measure.model.unit());
+    };
+    return fmt::format(
+        " The untreated slope was {} a year, with an SD of {} a year between patients{}; the "
+        "residual SD was {}.",
+        in_unit(measure.untreated().value), in_unit(std::sqrt(fit.variances.patient.slope)),
+        fit.terms.eye == RandomTerm::none
+            ? ""
+            : fmt::format(" and {} a year between their eyes",
+                          in_unit(std::sqrt(fit.variances.eye.slope))),
+        in_unit(std::sqrt(fit.variances.residual)));
+}
+
 std::string sources_sentences(const Cohort& cohort) {
     std::set<std::string> gradings;
     std::size_t after_zero = 0;
@@ -240,7 +258,7 @@ MethodsText trial_methods(const PlannedTrial& trial) {
         "The trial was sized to find a slowing of the untreated rate by {:g} % with {:g} % power, "
         "in a two-sided test at 5 % of the difference of slopes in a linear mixed model, with "
         "visits at months {:g}. {} "
-        "The variance of the difference followed from the variance components below, and the power "
+        "The variance of the difference followed from the cohort's variance components, and the power "
         "from the noncentral t distribution. Parallel arms were equal in size; in the fellow-eye "
         "design, treatment was taken not to affect the other eye.",
         plan.slowing_percent, plan.power_percent, fmt::join(schedule.visit_months, ", "),
@@ -257,7 +275,7 @@ MethodsText trial_methods(const PlannedTrial& trial) {
             plan.slowing_percent / 100, plan.power_percent / 100, schedule.drop_out_per_year,
             fmt::join(schedule.visit_months, ", "), r_trial_size);
     for (const PlannedMeasure& measure : trial.measures) {
-        text += ' ' + model_sentences(measure.model);
+        text += ' ' + model_sentences(measure.model) + estimates_sentence(measure);
         lines += '\n' + r_fit(measure.model, measure.cohort) + "print(trial_size(fit))\n";
     }
     return {text + sources_sentences(trial.cohorts.front()) + std::string(closing_sentence),

@@ -20,8 +20,10 @@ struct Entry {
     double years = 0;
 };
 
-// In `patient,which`, a last column of two values is the eye, whatever it is called.
+// In `patient,which`, a last column of two values is the eye, whatever it is called. A series for
+// each grader makes no more patients.
 std::vector<ColumnRef> patient_columns_of(std::vector<ColumnRef> ids) {
+    std::erase_if(ids, names_graders);
     if (std::erase_if(ids, names_eyes) == 0 && ids.size() > 1 &&
         few_values(ids.back(), 2).size() == 2 &&
         guess_columns(*ids.back().table).patient != ids.back()) {
