@@ -140,7 +140,7 @@ std::string model_sentences(const CohortModel& model) {
 std::string estimates_sentence(const PlannedMeasure& measure) {
     const MixedFit& fit = measure.model.fit;
     const auto in_unit = [&](double value) {
-        return before_unit(decimal_text(value, decimals_for(std::abs(value) / 10)),
+        return before_unit(decimal_text(value, decimals_for(value)),
                            measure.model.unit());
     };
     return fmt::format(
