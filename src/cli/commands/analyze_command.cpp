@@ -11,6 +11,7 @@
 #include "cli/files/inputs.hpp"
 #include "cli/files/study_files.hpp"
 #include "cli/scan_text.hpp"
+#include "intake/copies.hpp"
 #include "measure/retina/sector_record.hpp"
 #include "report/tables/records.hpp"
 
@@ -103,6 +104,7 @@ public:
         const ChosenMethod method = method_.chosen();
         Catalog catalog = scans_.catalog(options);
         if (!series_.empty()) keep_series(catalog.scans);
+        put_scaled_copies_first(catalog.scans);
         const std::vector<FoundScan> found = found_in(catalog);
         if (options.entered.axial_length_mm) require_one_eye(found, options);
         ResultFolder out(out_folder_, '-');
@@ -154,8 +156,7 @@ private:
         study_.require_other_than(csv_path_);
         std::error_code error;
         if (!fs::is_regular_file(csv_path_, error)) return;
-        const Catalog held = find_scans({csv_path_});
-        if (scans_.is_input(csv_path_) || !held.scans.empty() || !held.studies.empty()) {
+        if (scans_.is_input(csv_path_) || has_scan_format(csv_path_)) {
             throw UsageError("--csv would overwrite " + csv_path_ +
                              ", which is an input, a scan or a study.");
         }
