@@ -66,9 +66,10 @@ test("scans that are corrected give the corrections' bias, and a point opens its
   const along = (value) =>
     (0.05 + (value - small.corrected) / (large.automatic - small.corrected)) / 1.1;
   await app.click("Scatter: EZ area", along(small.corrected), 1 - along(small.automatic));
-  assert.equal(await area(app), small.corrected);
+  assert.equal(await area(app), small.automatic);
+  assert.match(await app.text(), /Automatic, not of record/);
   await app.click("Gradings");
-  assert.ok(await app.control("Compare with: Automatic").count());
+  assert.ok(await app.control("Compare with: Corrected").count());
   await app.screenshot("agreement-point-opened");
 });
 

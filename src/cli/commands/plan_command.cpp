@@ -35,7 +35,8 @@ public:
             {"--every", "MONTHS", "The time between visits; 6 unless given", &every_months_},
             {"--visits", "MONTHS", "The visits' times instead of those two, such as 0,3,12,24",
              &visits_},
-            {"--drop-out", "PERCENT", "Of the patients, each year; none unless given", &drop_out_percent_},
+            {"--drop-out", "PERCENT", "Of the patients, each year; none unless given",
+             &drop_out_percent_},
         });
     }
 

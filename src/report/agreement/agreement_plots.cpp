@@ -89,8 +89,9 @@ void add_limits(Plot& plot, const Differences& differences, Ink ink, bool in_det
                                    {{plot.x.min, level.ci->low}, {plot.x.max, level.ci->high}},
                                    legend.empty() ? "95 % interval" : ""});
         }
+        // In colour, the bias is not taken for the line at zero.
         plot.series.push_back({kind,
-                               ink,
+                               in_detail && kind == Kind::line ? series_ink(0) : ink,
                                {{plot.x.min, level.value}, {plot.x.max, level.value}},
                                in_detail ? legend : ""});
     };

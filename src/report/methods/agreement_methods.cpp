@@ -76,7 +76,8 @@ MethodsText agreement_methods(const Agreement& agreement) {
     if (compared.empty()) return {};
     std::string text = fmt::format(
         "Agreement{} of {} with the reference, {}, was analysed after Bland and Altman (Lancet "
-        "1986). Each difference was the value minus the reference's{}, and the 95 % limits of agreement were "
+        "1986). Each difference was the value minus the reference's{}, and the 95 % limits of "
+        "agreement were "
         "the differences' mean ± 1.96 SD.",
         comparison.quantity.empty() ? "" : " in " + comparison.quantity,
         fmt::join(compared, " and of "), comparison.reference,

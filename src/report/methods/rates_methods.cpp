@@ -140,8 +140,7 @@ std::string model_sentences(const CohortModel& model) {
 std::string estimates_sentence(const PlannedMeasure& measure) {
     const MixedFit& fit = measure.model.fit;
     const auto in_unit = [&](double value) {
-        return before_unit(decimal_text(value, decimals_for(value)),
-                           measure.model.unit());
+        return before_unit(decimal_text(value, decimals_for(value)), measure.model.unit());
     };
     return fmt::format(
         " The untreated slope was {} a year, with an SD of {} a year between patients{}; the "
@@ -258,7 +257,8 @@ MethodsText trial_methods(const PlannedTrial& trial) {
         "The trial was sized to find a slowing of the untreated rate by {:g} % with {:g} % power, "
         "in a two-sided test at 5 % of the difference of slopes in a linear mixed model, with "
         "visits at months {:g}. {} "
-        "The variance of the difference followed from the cohort's variance components, and the power "
+        "The variance of the difference followed from the cohort's variance components, and the "
+        "power "
         "from the noncentral t distribution. Parallel arms were equal in size; in the fellow-eye "
         "design, treatment was taken not to affect the other eye.",
         plan.slowing_percent, plan.power_percent, fmt::join(schedule.visit_months, ", "),

@@ -40,7 +40,8 @@ bool Modelling::is_offered() const {
 Modelling::View Modelling::view() const { return is_offered() ? choices_.view : View::rates; }
 
 bool Modelling::is_final() const {
-    return view() != View::rates && cohort_serial_ == following_.serial() && made_from_ == choices();
+    return view() != View::rates && cohort_serial_ == following_.serial() &&
+           made_from_ == choices();
 }
 
 const Findings* Modelling::findings() const {

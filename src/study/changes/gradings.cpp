@@ -71,7 +71,8 @@ void erase(StudyScan& scan, GradingId id) {
 
 // Agreement pairs gradings by name, so its plan goes with the last grading that had one. Renaming
 // "Corrected" also takes the number from "Corrected 2".
-void follow_new_names(Study& study, const StudyScan& scan, const std::vector<NamedGrading>& before) {
+void follow_new_names(Study& study, const StudyScan& scan,
+                      const std::vector<NamedGrading>& before) {
     const auto follow = [&](std::string& name) {
         const auto had_it = std::ranges::find_if(
             before, [&](const NamedGrading& each) { return each.record.name == name; });

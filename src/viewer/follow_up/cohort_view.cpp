@@ -26,8 +26,16 @@ void CohortView::draw_rates(const Cohort& cohort) {
             {0, height})) {
         return;
     }
-    for (std::size_t column = 0; column < header.size(); ++column) {
-        const float share = column == 0 ? 2.F : column < 3 ? 1.F : 3.F;
+    // Names often differ only at their end, so that must not be cut off.
+    const std::string& longest =
+        std::ranges::max_element(cohort.eyes, {}, [](const EyeSeries& eye) {
+            return eye.name.size();
+        })->name;
+    ImGui::TableSetupColumn(ui::safe_label(header[0]).c_str(), ImGuiTableColumnFlags_WidthFixed,
+                            std::min(0.4F * ImGui::GetWindowWidth(),
+                                     ui::em(4) + ImGui::CalcTextSize(longest.c_str()).x));
+    for (std::size_t column = 1; column < header.size(); ++column) {
+        const float share = column < 3 ? 1.F : 3.F;
         ImGui::TableSetupColumn(ui::safe_label(header[column]).c_str(),
                                 ImGuiTableColumnFlags_WidthStretch, share);
     }

@@ -201,7 +201,8 @@ void draw_follow_up_screen(Page& page, FollowUpScreen& screen) {
     }
     ui::begin_panel("rates");
     if (const Following::Columns& columns = following.columns();
-        page.session.table.in_use() && following.problem() && columns.asks_for_patient && columns.time && columns.value) {
+        page.session.table.in_use() && following.problem() && columns.asks_for_patient &&
+        columns.time && columns.value) {
         ask_for_patient(page);
     } else if (following.problem()) {
         draw_problem(page, *following.problem());

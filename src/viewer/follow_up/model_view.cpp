@@ -110,7 +110,8 @@ void ModelView::draw_trial_choices(const Page& page, Modelling::Choices& choices
     if (months_in(typed) != plan.visit_months)
         typed = fmt::format("{}", fmt::join(plan.visit_months, ", "));
     draw_name(name);
-    if (ui::text_field(name, typed, ui::em(8), "0, 3, 12, 24")) plan.visit_months = months_in(typed);
+    if (ui::text_field(name, typed, ui::em(8), "0, 3, 12, 24"))
+        plan.visit_months = months_in(typed);
 }
 
 void ModelView::draw_findings(const Page& page, const Findings& findings) {

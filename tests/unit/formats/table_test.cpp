@@ -311,7 +311,8 @@ TEST_CASE("Columns of two sheets are paired only where their rows are the same s
 }
 
 TEST_CASE("Quotes keep separators and line ends, and a stray one is text") {
-    const Sheet sheet = read_delimited("1,\"a,\"\"b\"\"\r\nc\" ,5\" disc\r\n\r\n2, \"x\"y\",\"\",\r3,\"…\"");
+    const Sheet sheet =
+        read_delimited("1,\"a,\"\"b\"\"\r\nc\" ,5\" disc\r\n\r\n2, \"x\"y\",\"\",\r3,\"…\"");
     REQUIRE(sheet.row_count() == 3);
     CHECK(sheet.text(0, 1) == "a,\"b\"\r\nc");
     CHECK(sheet.text(0, 2) == "5\" disc");

@@ -91,16 +91,19 @@ TEST_CASE("A manifest's arms are compared by the mixed model, and a trial is pla
     CHECK_THAT(modelling.report().bytes, ContainsSubstring("value ~ years * group"));
 
     tab.run([](Session& it) {
-        it.modelling.set_choices({Modelling::View::trial, {.trial = {.slowing_percent = 30}, .every_scale = true}});
+        it.modelling.set_choices(
+            {Modelling::View::trial, {.trial = {.slowing_percent = 30}, .every_scale = true}});
     });
     CHECK(modelling.findings()->tables.at(0).rows.size() == 3);
     CHECK(modelling.values().name == "plan.values.csv");
     tab.run([](Session& it) {
-        it.modelling.set_choices({Modelling::View::trial, {.trial = {.power_percent = 8}, .every_scale = true}});
+        it.modelling.set_choices(
+            {Modelling::View::trial, {.trial = {.power_percent = 8}, .every_scale = true}});
     });
     CHECK_FALSE(modelling.findings());
     CHECK_THAT(tab.text(), ContainsSubstring("The power must be from 50"));
-    CHECK(tab.session.study().cohort_plan() == CohortPlan{.trial = {.slowing_percent = 30}, .every_scale = true});
+    CHECK(tab.session.study().cohort_plan() ==
+          CohortPlan{.trial = {.slowing_percent = 30}, .every_scale = true});
 }
 
 TEST_CASE(
