@@ -113,3 +113,17 @@ target_compile_definitions(codec_charls PUBLIC CHARLS_STATIC)
 # Only its headers, which define the format: its reader opens files by name, which a page cannot.
 add_library(codec_nifti INTERFACE)
 target_include_directories(codec_nifti SYSTEM INTERFACE "${EZMAP_SOURCES}/nifti/nifti2")
+
+# Without its PNG reader and its East Asian encodings.
+block()
+  file(CONFIGURE OUTPUT "${generated}/haru/hpdf_config.h" CONTENT "")
+  set(sources 3dmeasure annotation array binary boolean catalog destination dict doc encoder
+              encoder_utf encrypt encryptdict error exdata ext_gstate font font_cid font_tt
+              font_type1 fontdef fontdef_base14 fontdef_cid fontdef_tt fontdef_type1 gstate image
+              image_ccitt info list mmgr name namedict null number objects outline page_label
+              page_operator pages real streams string u3d utils xref)
+  list(TRANSFORM sources REPLACE ".+" "../src/hpdf_\\0.c")
+  codec_library(haru "${EZMAP_SOURCES}/haru/include" ${sources})
+  target_compile_options(codec_haru PRIVATE -O1)
+  target_link_libraries(codec_haru PRIVATE codec_zlib)
+endblock()

@@ -35,9 +35,9 @@ const folders = [
   ...packages.map((name) => [name, packageLicences(name)]),
 ];
 for (const [name, folder] of folders) {
-  const files = globSync(
-    `${folder}/{LICENSE*,COPYING*,Copyright*,Utilities/gdcmjpeg/README}`,
-  ).sort();
+  const names =
+    name === "haru" ? "README" : "{LICENSE*,COPYING*,Copyright*,Utilities/gdcmjpeg/README}";
+  const files = globSync(`${folder}/${names}`).sort();
   if (files.length === 0) throw new Error(`${folder} holds no licence`);
   for (const file of files) {
     print(name, file);

@@ -1,7 +1,5 @@
 #include "report/drawing/canvas.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -43,10 +41,10 @@ void Canvas::draw_line(Point from, Point to, Rgba colour, double thickness) {
 
 Bytes Canvas::png() const { return encode_png(rgb_, width_, height_, 3); }
 
-Bytes Canvas::jpeg() const { return encode_jpeg(rgb_, width_, height_, 3, jpeg_quality); }
+Picture Canvas::picture() const { return {{}, {1. * width_, 1. * height_}, width_, height_, 3, rgb_}; }
 
-std::string css_colour(Rgba colour) {
-    return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
+Bytes jpeg_of(const Picture& picture) {
+    return encode_jpeg(picture.pixels, picture.width, picture.height, picture.channels, jpeg_quality);
 }
 
 }  // namespace ezmap

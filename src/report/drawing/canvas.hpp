@@ -1,24 +1,11 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <cstdint>
 
 #include "formats/byte_source.hpp"
-#include "report/map_layers.hpp"
+#include "report/drawing/drawing.hpp"
 
 namespace ezmap {
-
-/// Text on a figure. `at` is the left end of its baseline, or the middle or right end.
-struct Label {
-    enum class Anchor : std::uint8_t { start, middle, end };
-
-    Point at;
-    std::string text;
-    Rgba colour;
-    Anchor anchor = Anchor::start;
-};
-
-inline constexpr double label_px = 23;
 
 /// An RGB picture. Positions are in pixels, and pixel (0, 0) spans 0 to 1.
 class Canvas {
@@ -40,7 +27,8 @@ public:
     void draw_line(Point from, Point to, Rgba colour, double thickness);
 
     [[nodiscard]] Bytes png() const;
-    [[nodiscard]] Bytes jpeg() const;
+    /// At a unit a pixel.
+    [[nodiscard]] Picture picture() const;
 
 private:
     int width_;
@@ -48,10 +36,6 @@ private:
     Bytes rgb_;
 };
 
-/// In a file of its own, so that only a program that calls it carries the font.
-void draw_label(Canvas& canvas, const Label& label);
-
-/// As in "#56b4e9".
-std::string css_colour(Rgba colour);
+Bytes jpeg_of(const Picture& picture);
 
 }  // namespace ezmap

@@ -3,20 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
-#include "formats/codecs/picture.hpp"
 #include "formats/table/cell_text.hpp"
-#include "report/drawing/canvas.hpp"
-#include "report/drawing/markup.hpp"
+#include "report/drawing/drawing_svg.hpp"
+#include "report/drawing/fonts.hpp"
 
 namespace ezmap {
 namespace {
 
-constexpr double width = 1000;
-constexpr double picture_height = 270;
 constexpr double bar_height = 9;
-constexpr double height = picture_height + 42;
+constexpr double legend_height = 42;
+constexpr double font = 14;
 
 struct Rows {
     int first = 0;
@@ -40,111 +38,105 @@ Rows rows_of_retina(const GradedBScan& graded, int image_height) {
             static_cast<int>(std::min(all, bottom + margin))};
 }
 
-std::string picture(const Image& image, Rows rows) {
-    if (image.height < rows.end) {
-        return R"(<text x="12" y="22">The image is not available.</text>)";
-    }
-    Image cropped(image.width, rows.end - rows.first);
-    std::copy_n(image.row(rows.first), cropped.pixels.size(), cropped.row(0));
-    return fmt::format(
-        R"(<image width="{}" height="{}" preserveAspectRatio="none" href="{}"/>)", width,
-        picture_height,
-        data_url("image/jpeg", encode_jpeg(cropped.pixels, cropped.width, cropped.height, 1)));
+Label words(Point at, std::string_view text, Label::Anchor anchor = Label::Anchor::start) {
+    return {at, std::string(text), paper_white, anchor, font};
 }
 
-std::string line_path(const GradedBScan& graded, std::span<const EzState> states, Line line,
-                      Rows rows) {
-    const double across = width / static_cast<double>(states.size());
-    const double down = picture_height / (rows.end - rows.first);
-    std::string path;
+Drawing::Shape picture(const Image& image, Rows rows, Point size) {
+    if (image.height < rows.end) return words({12, 44}, "The image is not available.");
+    return Picture{.size = size,
+                   .width = image.width,
+                   .height = rows.end - rows.first,
+                   .pixels = {image.row(rows.first), image.row(rows.end)}};
+}
+
+Strokes line_path(const GradedBScan& graded, std::span<const EzState> states, Line line, Rows rows,
+                  Point size) {
+    const double across = size.x / static_cast<double>(states.size());
+    const double down = size.y / (rows.end - rows.first);
+    Strokes path{.paint = {.stroke = colour_of(line), .width = 1.1, .round = true}};
     bool drawing = false;
     for (std::size_t column = 0; column < states.size(); ++column) {
         const float row = graded.line(line)[column];
         const bool shown = row >= rows.first && row <= rows.end &&
                            (line != Line::ez || states[column] != EzState::absent);
-        if (shown) {
-            path += fmt::format("{}{:.1f} {:.1f}", drawing ? 'L' : 'M', (column + 0.5) * across,
-                                (row - rows.first) * down);
-        }
+        if (shown && !drawing) path.lines.emplace_back();
+        if (shown) path.lines.back().push_back({(column + 0.5) * across, (row - rows.first) * down});
         drawing = shown;
     }
-    return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="1.1"/>)", path,
-                       css_colour(colour_of(line)));
+    return path;
 }
 
 /// EZ is a full bar, and the other states are broken ones, so that they differ without colour.
-std::string stroke(EzState state, double left, double right, double y) {
+Paint paint_of(EzState state) {
     const RegionStyle style = style_of(state);
-    const char* dashes = style.fill == Fill::hatched  ? "2 2"
-                         : style.fill == Fill::dotted ? "6 3"
-                                                      : "none";
-    return fmt::format(
-        R"(<path d="M{:.1f} {}H{:.1f}" stroke="{}" stroke-width="{}" stroke-dasharray="{}"/>)",
-        left, y, right, css_colour(style.colour), bar_height, dashes);
+    Paint paint{style.colour, bar_height};
+    if (style.fill == Fill::hatched) paint.dash_and_gap = {2, 2};
+    if (style.fill == Fill::dotted) paint.dash_and_gap = {6, 3};
+    return paint;
 }
 
-std::string state_bar(std::span<const EzState> states) {
-    const double across = width / static_cast<double>(states.size());
-    std::string svg;
+void add_state_bar(Drawing& figure, std::span<const EzState> states, Point size) {
+    const double across = size.x / static_cast<double>(states.size());
+    const double y = size.y + 2 + bar_height / 2;
     for (std::size_t first = 0, end = 0; first < states.size(); first = end) {
         while (end < states.size() && states[end] == states[first]) ++end;
         if (states[first] == EzState::absent) continue;
-        svg += stroke(states[first], first * across, end * across,
-                      picture_height + 2 + bar_height / 2);
+        figure.add_line({first * across, y}, {end * across, y}, paint_of(states[first]));
     }
-    return svg;
 }
 
-std::string legend(std::span<const EzState> states) {
-    constexpr double middle = height - 15;
-    std::string svg;
+/// It makes the figure higher if it needs a second row.
+void add_legend(Drawing& figure, std::span<const EzState> states) {
     double left = 12;
-    const auto name = [&](std::string_view text) {
-        svg += fmt::format(R"(<text x="{}" y="{}">{}</text>)", left + 27, middle + 5, text);
-        left += 46 + 8 * static_cast<double>(text.size());
+    const auto key = [&](const Paint& paint, std::string_view name) {
+        const double width = 27 + font * width_in_ems(name);
+        if (left + width > figure.size.x) {
+            left = 12;
+            figure.size.y += 20;
+        }
+        const double middle = figure.size.y - 15;
+        figure.add_line({left, middle}, {left + 21, middle}, paint);
+        figure.add(words({left + 27, middle + 5}, name));
+        left += width + 20;
     };
-    for (const Line line : all_lines) {
-        svg += fmt::format(R"(<path d="M{} {}h21" stroke="{}" stroke-width="2"/>)", left, middle,
-                           css_colour(colour_of(line)));
-        name(name_of(line));
-    }
-    left += 30;
+    for (const Line line : all_lines) key({colour_of(line), 2}, name_of(line));
     for (const EzState state : {EzState::present, EzState::ungradable, EzState::excluded}) {
         if (std::ranges::find(states, state) == states.end()) continue;
-        svg += stroke(state, left, left + 21, middle);
-        name(state == EzState::present ? "EZ present" : style_of(state).label);
+        key(paint_of(state), state == EzState::present ? "EZ present" : style_of(state).label);
     }
-    return svg;
 }
 
-std::string scale_bars(const ScanInfo& info, Rows rows) {
+void add_scale_bars(Drawing& figure, const ScanInfo& info, Rows rows, Point size) {
     constexpr double bar_um = 200;
-    if (!info.um_across || !info.um_deep) return "";
-    const double across = bar_um / *info.um_across * width / info.width;
-    const double down = bar_um / *info.um_deep * picture_height / (rows.end - rows.first);
-    return fmt::format(
-        R"(<path d="M12 {:.1f}v{:.1f}h{:.1f}" fill="none" stroke="#fff" stroke-width="2"/><text x="19" y="{}">{} µm</text>)",
-        picture_height - 10 - down, down, across, picture_height - 17, bar_um);
+    if (!info.um_across || !info.um_deep) return;
+    const double across = bar_um / *info.um_across * size.x / info.width;
+    const double down = bar_um / *info.um_deep * size.y / (rows.end - rows.first);
+    const Point corner{12, size.y - 10};
+    figure.add(Strokes{{{corner - Point{0, down}, corner, corner + Point{across, 0}}},
+                       {paper_white, 2}});
+    figure.add(words(corner + Point{7, -7}, fmt::format("{} µm", bar_um)));
 }
 
 }  // namespace
 
+Drawing bscan_drawing(const ScanInfo& info, const Image& image, const GradedBScan& graded,
+                      std::span<const EzState> states, const std::string& caption, Point size) {
+    const Rows rows = rows_of_retina(graded, info.height);
+    Drawing figure{size + Point{0, legend_height}, "B-scan with its lines", rgb(0x16191d)};
+    figure.add(picture(image, rows, size));
+    for (const Line line : all_lines) figure.add(line_path(graded, states, line, rows, size));
+    if (!caption.empty()) figure.add(words({12, 22}, shortened(caption, 60)));
+    if (info.simulated) figure.add(words({size.x - 12, 22}, "Simulated eye", Label::Anchor::end));
+    add_state_bar(figure, states, size);
+    add_legend(figure, states);
+    add_scale_bars(figure, info, rows, size);
+    return figure;
+}
+
 std::string bscan_svg(const ScanInfo& info, const Image& image, const GradedBScan& graded,
                       std::span<const EzState> states, const std::string& grading) {
-    const Rows rows = rows_of_retina(graded, info.height);
-    std::string svg = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" )"
-        R"(aria-label="B-scan with its lines" font-family="Roboto, Arial, sans-serif" font-size="14" fill="#fff">)"
-        R"(<rect width="{0}" height="{1}" fill="#16191d"/>)",
-        width, height);
-    svg += picture(image, rows);
-    for (const Line line : all_lines) svg += line_path(graded, states, line, rows);
-    if (!grading.empty())
-        svg += fmt::format(R"(<text x="12" y="22">{}</text>)", escaped(shortened(grading, 60)));
-    if (info.simulated)
-        svg += fmt::format(R"(<text x="{}" y="22" text-anchor="end">Simulated eye</text>)",
-                           width - 12);
-    return svg + state_bar(states) + legend(states) + scale_bars(info, rows) + "</svg>\n";
+    return svg_of(bscan_drawing(info, image, graded, states, grading, {1000, 270}));
 }
 
 }  // namespace ezmap

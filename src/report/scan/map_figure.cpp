@@ -13,13 +13,14 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
 #include "report/drawing/canvas.hpp"
-#include "report/drawing/markup.hpp"
+#include "report/drawing/drawing_svg.hpp"
+#include "report/drawing/fonts.hpp"
 #include "report/scan/scanned_pixels.hpp"
 
 namespace ezmap {
 namespace {
 
-constexpr int side = 768;
+constexpr double label_px = 23;
 constexpr int legend_height = 72;
 constexpr int margin = 16;
 constexpr int letter_width = 12;
@@ -43,7 +44,7 @@ inline double interpolate(Point at, const std::uint8_t* values, int width, int h
 
 void paint_fundus_row(Canvas& canvas, int y, const Image& fundus, const Affine& fundus_from_pixel) {
     const Point start = fundus_from_pixel({0.5, y + 0.5});
-    for (int x = 0; x < side; ++x) {
+    for (int x = 0; x < canvas.width(); ++x) {
         const Point at = start + fundus_from_pixel.x_axis * x;
         if (!(at.x >= 0 && at.y >= 0 && at.x < fundus.width && at.y < fundus.height)) continue;
         const auto grey = static_cast<std::uint8_t>(std::rint(
@@ -70,7 +71,7 @@ double fill_opacity(Fill fill, int x, int y) {
 }
 
 /// The square that holds the scan and the infrared image.
-Affine pixel_from_map(const ScanGeometry& geometry, std::optional<Point> fundus_mm) {
+Affine pixel_from_map(const ScanGeometry& geometry, std::optional<Point> fundus_mm, double side) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     Point low{infinity, infinity};
     Point high = low * -1;
@@ -95,13 +96,15 @@ Affine pixel_from_map(const ScanGeometry& geometry, std::optional<Point> fundus_
 class MapPainter {
 public:
     explicit MapPainter(const MapFigure& figure)
-        : figure_(figure),
+        : canvas(figure.side_px, figure.side_px + legend_height, ground),
+          figure_(figure),
+ side_(figure.side_px),
           geometry_(figure.info),
           shows_fundus_(!figure.fundus.empty() && figure.info.fundus_size_mm &&
                         geometry_.has_orientation()),
           pixel_from_map_(
-              pixel_from_map(geometry_, shows_fundus_ ? figure.info.fundus_size_mm : std::nullopt)),
-          scanned_(geometry_, pixel_from_map_.inverse(), side) {
+              pixel_from_map(geometry_, shows_fundus_ ? figure.info.fundus_size_mm : std::nullopt, side_)),
+          scanned_(geometry_, pixel_from_map_.inverse(), side_) {
         if (shows_fundus_) paint_fundus();
         if (figure.values) paint_values();
         if (figure.difference) {
@@ -114,9 +117,10 @@ public:
         paint_marks();
         paint_tags();
         paint_legend();
+        for (Label& label : labels) label.size = label_px;
     }
 
-    Canvas canvas{side, side + legend_height, ground};
+    Canvas canvas;
     std::vector<Label> labels;
 
 private:
@@ -128,7 +132,7 @@ private:
         const Image& fundus = figure_.fundus;
         const Affine fundus_from_pixel =
             compose(pixel_from_map_, *map_from_fundus_pixel(figure_.info, fundus)).inverse();
-        for (int y = 0; y < side; ++y) paint_fundus_row(canvas, y, fundus, fundus_from_pixel);
+        for (int y = 0; y < side_; ++y) paint_fundus_row(canvas, y, fundus, fundus_from_pixel);
     }
 
     /// Without a map, B-scans are drawn as the lines that they are.
@@ -147,7 +151,7 @@ private:
         const AScanMap<Rgba> colours = colour_values(*figure_.values, figure_.bar);
         if (!geometry_.has_map())
             paint_paths([&](int bscan, int column) { return colours.row(bscan)[column]; });
-        for (int y = 0; y < side; ++y) {
+        for (int y = 0; y < side_; ++y) {
             for (const auto& [x, at] : scanned_.row(y)) {
                 const Rgba colour = colours.row(
                     static_cast<int>(std::lround(at.y)))[std::max(0L, std::lround(at.x))];
@@ -177,15 +181,15 @@ private:
 
     void paint_region(const AScanMap<std::uint8_t>& field, const RegionStyle& style) {
         constexpr int outline = 2;
-        constexpr int stride = side + 2 * outline;
+        const int stride = side_ + 2 * outline;
         using enum Place;
-        std::vector<Place> places(stride * stride, unscanned);
+        std::vector<Place> places(static_cast<std::size_t>(stride) * stride, unscanned);
         const auto place = [&](int x, int y) -> Place& {
             return places[(y + outline) * stride + x + outline];
         };
-        for (int y = 0; y < side; ++y) place_row(&place(0, y), scanned_.row(y), field);
-        for (int y = 0; y < side; ++y) {
-            for (int x = 0; x < side; ++x) {
+        for (int y = 0; y < side_; ++y) place_row(&place(0, y), scanned_.row(y), field);
+        for (int y = 0; y < side_; ++y) {
+            for (int x = 0; x < side_; ++x) {
                 if (place(x, y) != inside) continue;
                 const bool edge =
                     place(x - outline, y) == outside || place(x + outline, y) == outside ||
@@ -253,7 +257,7 @@ private:
     /// right.
     void add_tag(int left, int top, std::string_view text) {
         const int width = 16 + letter_width * static_cast<int>(text.size());
-        if (left < 0) left += side - width;
+        if (left < 0) left += side_ - width;
         paint_box(left, top, width, 32, [&](int x, int y) { canvas.blend(x, y, ground, 0.7); });
         labels.push_back(
             {{left + width / 2., top + 24.}, std::string(text), white, Label::Anchor::middle});
@@ -265,8 +269,8 @@ private:
         if (!figure_.grading.empty()) add_tag(-8, 8, shortened(figure_.grading, 40));
         if (info.eye == Eye::unknown || !geometry_.has_orientation()) return;
         const int nasal_left = info.eye == Eye::left ? 8 : -8;
-        add_tag(nasal_left, side - 40, "Nasal");
-        add_tag(-nasal_left, side - 40, "Temporal");
+        add_tag(nasal_left, side_ - 40, "Nasal");
+        add_tag(-nasal_left, side_ - 40, "Temporal");
     }
 
     void paint_box(int left, int top, int width, int height, auto paint) {
@@ -278,9 +282,9 @@ private:
     /// Two rows: the regions, then the colour bar or what else must be said, and the scale bar.
     void paint_legend() {
         constexpr int swatch = 20;
-        constexpr int upper = side + 29;
-        constexpr int lower = side + 60;
-        paint_box(0, side, side, legend_height, [&](int x, int y) { canvas.blend(x, y, ground); });
+        const int upper = side_ + 29;
+        const int lower = side_ + 60;
+        paint_box(0, side_, side_, legend_height, [&](int x, int y) { canvas.blend(x, y, ground); });
         int left = margin;
         for (const RegionStyle& key : keys_) {
             const int top = upper - 18;
@@ -289,14 +293,14 @@ private:
                     std::min({x - left, left + swatch - 1 - x, y - top, top + swatch - 1 - y}) < 2;
                 canvas.blend(x, y, key.colour, edge ? 1 : fill_opacity(key.fill, x, y));
             });
-            labels.push_back({{left + swatch + 8., upper}, std::string(key.label), white});
+            labels.push_back({{left + swatch + 8., 1. * upper}, std::string(key.label), white});
             left += swatch + 34 + letter_width * static_cast<int>(key.label.size());
         }
         if (keys_.empty()) {
-            labels.push_back({{margin, upper}, "No EZ", white});
-        } else if (shows_fovea_ && left < side - 180) {
-            paint_cross({left + swatch / 2., upper - 8});
-            labels.push_back({{left + swatch + 8., upper}, "Fovea", white});
+            labels.push_back({{margin, 1. * upper}, "No EZ", white});
+        } else if (shows_fovea_ && left < side_ - 180) {
+            paint_cross({left + swatch / 2., upper - 8.});
+            labels.push_back({{left + swatch + 8., 1. * upper}, "Fovea", white});
         }
 
         if (figure_.values) {
@@ -307,12 +311,12 @@ private:
                 canvas.blend(x, y, bar.colour_at((x - bar_left) / (bar_width - 1.)));
             });
             labels.push_back(
-                {{bar_left - 6, lower}, fmt::format("{:g}", bar.low), white, Label::Anchor::end});
-            labels.push_back({{bar_left + bar_width + 6, lower},
+                {{bar_left - 6, 1. * lower}, fmt::format("{:g}", bar.low), white, Label::Anchor::end});
+            labels.push_back({{bar_left + bar_width + 6, 1. * lower},
                               fmt::format("{:g} {}   {}", bar.high, bar.unit, figure_.title),
                               white});
         } else {
-            labels.push_back({{margin, lower}, caption(), white});
+            labels.push_back({{margin, 1. * lower}, caption(), white});
         }
         if (geometry_.has_length()) paint_scale_bar(lower);
     }
@@ -329,13 +333,14 @@ private:
     }
 
     void paint_scale_bar(double baseline) {
-        const double right = side - margin;
-        const double left = right - std::min<double>(pixel_from_map_.x_axis.x, side);
+        const double right = side_ - margin;
+        const double left = right - std::min<double>(pixel_from_map_.x_axis.x, side_);
         canvas.draw_line({left + 1, baseline - 7}, {right - 1, baseline - 7}, white, 3);
         labels.push_back({{right, baseline - 18}, "1 mm", white, Label::Anchor::end});
     }
 
     const MapFigure& figure_;
+    int side_;
     ScanGeometry geometry_;
     bool shows_fundus_;
     bool shows_fovea_ = false;
@@ -352,21 +357,15 @@ Bytes map_png(const MapFigure& figure) {
     return painter.canvas.png();
 }
 
-std::string map_svg(const MapFigure& figure) {
-    constexpr std::array anchors{"start", "middle", "end"};
+Drawing map_drawing(const MapFigure& figure) {
     const MapPainter painter(figure);
-    std::string svg = fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" role="img" )"
-        R"(aria-label="En face map" font-family="Roboto, Arial, sans-serif" font-size="{2}">)"
-        R"(<image width="{0}" height="{1}" href="{3}"/>)",
-        painter.canvas.width(), painter.canvas.height(), label_px,
-        data_url("image/jpeg", painter.canvas.jpeg()));
-    for (const Label& label : painter.labels) {
-        svg += fmt::format(R"(<text x="{:g}" y="{:g}" fill="{}" text-anchor="{}">{}</text>)",
-                           label.at.x, label.at.y, css_colour(label.colour),
-                           anchors.at(static_cast<std::size_t>(label.anchor)), escaped(label.text));
-    }
-    return svg + "</svg>\n";
+    Picture picture = painter.canvas.picture();
+    Drawing drawing{picture.size, "En face map"};
+    drawing.add(std::move(picture));
+    for (const Label& label : painter.labels) drawing.add(label);
+    return drawing;
 }
+
+std::string map_svg(const MapFigure& figure) { return svg_of(map_drawing(figure)); }
 
 }  // namespace ezmap

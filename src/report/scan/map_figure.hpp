@@ -6,6 +6,7 @@
 
 #include "formats/byte_source.hpp"
 #include "measure/measurements.hpp"
+#include "report/drawing/drawing.hpp"
 #include "report/map_layers.hpp"
 #include "scan/image.hpp"
 
@@ -25,8 +26,10 @@ struct MapFigure {
     bool etdrs_grid = false;
     std::optional<int> marked_bscan;
     std::string grading;  ///< Its name, for a figure that stands alone.
+    int side_px = 768;  ///< The words keep their size.
 };
 
+Drawing map_drawing(const MapFigure& figure);
 Bytes map_png(const MapFigure& figure);
 
 /// A whole SVG file, which may also stand inside HTML. Its text is text.

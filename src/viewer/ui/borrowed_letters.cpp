@@ -1,12 +1,11 @@
 #include "viewer/ui/borrowed_letters.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
 #include <cmath>
 #include <vector>
 
+#include "report/drawing/fonts.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -23,10 +22,6 @@ std::u32string letters_of(std::string_view text) {
 
 std::string text_of(char32_t letter) {
     return boost::nowide::utf::convert_string<char>(&letter, &letter + 1);
-}
-
-std::string code_of(char32_t letter) {
-    return fmt::format("[{:04X}]", static_cast<unsigned>(letter));
 }
 
 std::vector<std::uint8_t> drawn(const std::string& text, float size_share, int height_px) {
