@@ -32,7 +32,14 @@ Rows rows_of_retina(const GradedBScan& graded, int image_height) {
             bottom = std::max(bottom, row);
         }
     }
-    if (top >= bottom) return {0, image_height};
+    // Lines of the outer retina alone, as drawn from blank, say nothing of where the retina is.
+    const auto is_traced = [&](Line line) {
+        return 2 * std::ranges::count_if(graded.line(line), [](float row) { return row >= 0; }) >
+               std::ssize(graded.ez);
+    };
+    if (top >= bottom || !is_traced(Line::ilm) || !(is_traced(Line::prpe) || is_traced(Line::bm))) {
+        return {0, image_height};
+    }
     const float margin = 0.3F * (bottom - top) + 8;
     return {static_cast<int>(std::max(0.F, top - margin * 0.6F)),
             static_cast<int>(std::min(all, bottom + margin))};

@@ -110,7 +110,7 @@ public:
         if (figure.difference) {
             using enum Difference;
             paint_regions(*figure.difference, {ungradable, missed, extra, agreed});
-        } else {
+        } else if (figure.overlay) {
             using enum EzState;
             paint_regions(figure.measurements.map, {ungradable, excluded, present});
         }
@@ -240,7 +240,8 @@ private:
         if (figure_.marked_bscan) paint_path(*figure_.marked_bscan, colour_of(Line::prpe), 1.5);
 
         const Measurements& measurements = figure_.measurements;
-        if (!measurements.fovea || measurements.has(Flag::fovea_not_found)) return;
+        if (!figure_.overlay || !measurements.fovea || measurements.has(Flag::fovea_not_found))
+            return;
         const Point fovea = pixel_of(*measurements.fovea);
         if (figure_.etdrs_grid && geometry_.has_area()) paint_grid(fovea);
         paint_cross(fovea);
@@ -266,7 +267,12 @@ private:
     void paint_tags() {
         const ScanInfo& info = figure_.info;
         if (info.simulated) add_tag(8, 8, "Simulated eye");
-        if (!figure_.grading.empty()) add_tag(-8, 8, shortened(figure_.grading, 40));
+        if (figure_.difference && !figure_.compared.empty()) {
+            add_tag(-8, 8, "Extra: only " + shortened(figure_.grading, 28));
+            add_tag(-8, 44, "Missed: only " + shortened(figure_.compared, 28));
+        } else if (figure_.overlay && !figure_.grading.empty()) {
+            add_tag(-8, 8, shortened(figure_.grading, 40));
+        }
         if (info.eye == Eye::unknown || !geometry_.has_orientation()) return;
         const int nasal_left = info.eye == Eye::left ? 8 : -8;
         add_tag(nasal_left, side_ - 40, "Nasal");
@@ -296,7 +302,7 @@ private:
             labels.push_back({{left + swatch + 8., 1. * upper}, std::string(key.label), white});
             left += swatch + 34 + letter_width * static_cast<int>(key.label.size());
         }
-        if (keys_.empty()) {
+        if (keys_.empty() && figure_.overlay) {
             labels.push_back({{margin, 1. * upper}, "No EZ", white});
         } else if (shows_fovea_ && left < side_ - 180) {
             paint_cross({left + swatch / 2., upper - 8.});
@@ -323,6 +329,8 @@ private:
 
     [[nodiscard]] std::string caption() const {
         const Measurements& measurements = figure_.measurements;
+        if (!figure_.overlay) return "";
+        if (figure_.dice) return fmt::format("Dice {:.3f}", *figure_.dice);
         if (measurements.has(Flag::device_lines)) return "Device lines: no measure of EZ area";
         const Quantity& shown = main_quantity(measurements);
         if (figure_.difference || !shown.of(measurements)) return "";
