@@ -7,7 +7,7 @@
  * @returns {Uint8Array} each pixel's opacity, row after row
  */
 export function drawText(text, sizePx, heightPx) {
-  const canvas = new OffscreenCanvas(4 * heightPx, heightPx);
+  const canvas = new OffscreenCanvas(Math.max(4, text.length) * heightPx, heightPx);
   const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!context) return new Uint8Array(heightPx);
   context.font = `${sizePx}px sans-serif`;

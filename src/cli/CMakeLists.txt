@@ -7,7 +7,7 @@ set_target_properties(ezmap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINAR
 # CLI11, indicators and cpp-httplib are headers, used without their optional libraries.
 target_include_directories(ezmap SYSTEM PRIVATE "${EZMAP_TOOLS}/env/include"
                            "${EZMAP_TOOLS}/env/include/onnxruntime/core/session")
-target_link_libraries(ezmap PRIVATE ezmap_intake ezmap_report ezmap_methods ezmap_simulate ${ONNXRUNTIME} Threads::Threads)
+target_link_libraries(ezmap PRIVATE ezmap_intake ezmap_report ezmap_methods ezmap_simulate ${ONNXRUNTIME} Threads::Threads ${CMAKE_DL_LIBS})
 ezmap_precompile(ezmap cli)
 # These two are nearly all library code, which is slow to optimise and never in a hurry.
 set_source_files_properties(command_line.cpp commands/serve_command.cpp PROPERTIES COMPILE_OPTIONS -O0

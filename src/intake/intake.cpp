@@ -72,8 +72,9 @@ bool differ(const std::string& a, const std::string& b) {
 }  // namespace
 
 bool is_result_file(std::string_view path) {
-    return path.ends_with(journal_ending) ||
-           std::ranges::any_of(result_endings, [&](auto end) { return path.ends_with(end); });
+    const auto ends_path = [&](std::string_view end) { return path.ends_with(end); };
+    return ends_path(journal_ending) || std::ranges::any_of(result_endings, ends_path) ||
+           std::ranges::any_of(page_endings, ends_path);
 }
 
 bool are_of_one_eye(std::span<const FoundScan> scans) {

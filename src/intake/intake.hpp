@@ -19,6 +19,8 @@ namespace ezmap {
 /// What `analyze --out` writes for each scan, and what a run leaves so that it can resume.
 inline constexpr std::array<std::string_view, 4> result_endings{".ez.npy", ".lines.npy", ".map.png",
                                                                 ".report.html"};
+inline constexpr std::array<std::string_view, 5> page_endings{
+    ".report.pdf", ".report.dcm", ".note.txt", ".large-print.pdf", ".large-print.html"};
 inline constexpr std::string_view journal_ending = ".ezmap-finished";
 
 /// Such files may lie among the scans, and a map is no B-scan.

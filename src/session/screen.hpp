@@ -6,7 +6,7 @@
 
 namespace ezmap {
 
-enum class Screen : std::uint8_t { scan, cohort, follow_up, agreement };
+enum class Screen : std::uint8_t { scan, patient, cohort, follow_up, agreement };
 
 struct Notice {
     bool error = false;

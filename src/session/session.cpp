@@ -19,6 +19,7 @@ Session::Session(Host& host)
       list(*workspace_),
       cohort(*workspace_, list),
       follow_up(*workspace_, table),
+      patient(*workspace_, follow_up),
       modelling(follow_up, table),
       agreement(*workspace_, table),
       exports(*workspace_, list),
@@ -45,6 +46,7 @@ bool Session::advance() {
         modelling.advance();
     }
     if (workspace.screen == Screen::agreement) agreement.advance(budget);
+    patient.advance(budget);
     list.advance(budget);
     if (workspace.screen == Screen::cohort) cohort.advance();
     dispatch();
@@ -114,6 +116,7 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
+    if (screen() == Screen::patient) return patient.text();
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }

@@ -19,6 +19,7 @@
 #include "session/results/comparing.hpp"
 #include "session/results/following.hpp"
 #include "session/results/modelling.hpp"
+#include "session/results/patient_view.hpp"
 #include "session/results/scan_list.hpp"
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
@@ -55,6 +56,7 @@ public:
     ScanList list;
     CohortTable cohort;
     Following follow_up;
+    PatientView patient;
     Modelling modelling;
     Comparing agreement;
     Exports exports;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <set>
 
 #include "formats/common/text.hpp"
 #include "measure/measurements.hpp"
@@ -12,6 +13,25 @@
 namespace ezmap {
 
 using State = AnalysisQueue::State;
+
+namespace {
+
+/// Whether what has just been opened is both eyes of one patient, and not only from a study file.
+bool brings_both_eyes(const Study& study, const std::vector<QueueEvent>& events) {
+    std::set<PatientId> patients;
+    std::set<Eye> eyes;
+    bool has_new = false;
+    for (const QueueEvent& event : events) {
+        const StudyScan* scan = study.find(event.scan);
+        if (event.kind != QueueEvent::Kind::opened || !scan) continue;
+        patients.insert(scan->patient);
+        eyes.insert(scan->info.eye);
+        has_new |= scan->fingerprint.empty();
+    }
+    return has_new && patients.size() == 1 && eyes.contains(Eye::right) && eyes.contains(Eye::left);
+}
+
+}  // namespace
 
 Workspace::Workspace(Host& its_host)
     : host(its_host),
@@ -193,6 +213,7 @@ void Workspace::take_queue_events() {
         }
     }
     if (!events.empty()) ++arrivals;
+    if (screen == Screen::scan && brings_both_eyes(visible(), events)) screen = Screen::patient;
     if (merged) notify_of_disputes();
     if (!masked() && !has_selected) select(to_select);
     if (!scan() && !study.scans().empty()) select(study.scans().front().id);

@@ -14,8 +14,15 @@ namespace ezmap {
 
 namespace fs = std::filesystem;
 
-FinishedScans::FinishedScans(const std::string& study_path) {
-    if (study_path.empty()) return;
+FinishedScans::FinishedScans(const std::string& study_path, const std::string& out_folder,
+                             std::size_t scans)
+    : wanted_(!study_path.empty() || !out_folder.empty()) {
+    if (study_path.empty()) {
+        if (!wanted_ || scans < 2) return;
+        folder_ = hidden_beside(out_folder + "/gradings", journal_ending);
+        fs::create_directory(folder_);
+        return;
+    }
     folder_ = hidden_beside(study_path, journal_ending);
     fs::create_directory(folder_);
     if (lock_.emplace(folder_, FolderLock::Busy::give_up).held_by_another()) {
@@ -42,10 +49,15 @@ void FinishedScans::add(const std::string& key, const ScanReader& reader,
         study.add_stored_lines(id, std::move(graded.grading));
     }
     keep_vessels(study, id, reader);
-    write_file(path_of(key), study_bytes(study));
+    if (folder_.empty()) {
+        sole_file_ = memory_source(study_bytes(study));
+    } else {
+        write_file(path_of(key), study_bytes(study));
+    }
 }
 
 bool FinishedScans::has(const std::string& key) const try {
+    if (folder_.empty()) return false;
     const StudyArchive archive({path_of(key), file_source(path_of(key))});
     for (const auto& [name, source] : archive.members()) std::ignore = archive.read(name);
     return true;
@@ -54,12 +66,12 @@ bool FinishedScans::has(const std::string& key) const try {
 }
 
 Study FinishedScans::read(const std::string& key) const {
-    return read_study(InputFile{path_of(key), file_source(path_of(key))});
+    return read_study(InputFile{path_of(key), sole_file_ ? sole_file_ : file_source(path_of(key))});
 }
 
 void FinishedScans::erase_folder() const {
     std::error_code ignored;
-    if (wanted()) fs::remove_all(folder_, ignored);
+    if (lock_) fs::remove_all(folder_, ignored);
 }
 
 }  // namespace ezmap

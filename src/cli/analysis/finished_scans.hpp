@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,9 +15,11 @@ namespace ezmap {
 class FinishedScans {
 public:
     /// With an empty path, no study is wanted. Throws UsageError if another run is making it.
-    explicit FinishedScans(const std::string& study_path);
+    /// The patients' pages in an `out_folder` need the gradings too. Without a study they stay there
+    /// for the next run, as its journal does, or in memory if there is only one scan.
+    FinishedScans(const std::string& study_path, const std::string& out_folder, std::size_t scans);
 
-    [[nodiscard]] bool wanted() const { return !folder_.empty(); }
+    [[nodiscard]] bool wanted() const { return wanted_; }
     [[nodiscard]] std::string journal_path() const;
 
     /// Any thread may call it. Lines that are not `of_record` are another file's for the same
@@ -32,7 +35,9 @@ public:
 private:
     [[nodiscard]] std::string path_of(const std::string& key) const;
 
+    bool wanted_;
     std::string folder_;
+    mutable std::shared_ptr<const ByteSource> sole_file_;
     std::optional<FolderLock> lock_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "cli/analysis/cohort.hpp"
 #include "cli/analysis/method_options.hpp"
@@ -9,6 +10,7 @@
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
 #include "cli/files/inputs.hpp"
+#include "cli/files/patient_pages.hpp"
 #include "cli/files/study_files.hpp"
 #include "cli/scan_text.hpp"
 #include "measure/retina/sector_record.hpp"
@@ -88,7 +90,8 @@ public:
              {"--series", "NAME", "Only this scan of a container, as info names it", &series_},
              {"--json", "", "Print one JSON object a line", &json_},
              {"--csv", "FILE", "Write a row per scan", &csv_path_},
-             {"--out", "DIR", "Write each scan's map, lines and report", &out_folder_}});
+             {"--out", "DIR", "Write each scan's map, lines and reports", &out_folder_},
+             pages_.option()});
         const std::vector<Option> saving =
             study_.options("--study", "Save a study file, to correct in the viewer");
         options.insert(options.end(), saving.begin(), saving.end());
@@ -100,6 +103,7 @@ public:
         IntakeOptions options{
             .entered = scans_.entered_values(),
             .others = all_ || !series_.empty() ? Others::always : Others::if_file_has_no_macula};
+        pages_.prepare(out_folder_);
         const ChosenMethod method = method_.chosen();
         Catalog catalog = scans_.catalog(options);
         if (!series_.empty()) keep_series(catalog.scans);
@@ -114,7 +118,7 @@ public:
         const std::vector<CohortScan> scans = scans_to_analyse(catalog, intake);
         std::optional<Segmenter> segmenter;
         if (method_.name() != "file" && !scans.empty()) segmenter.emplace(method);
-        const FinishedScans finished(study_.path());
+        const FinishedScans finished(study_.path(), out_folder_, scans.size());
         Journal journal(scans.size() > 1 ? journal_path(finished) : "");
         StudyWithImages content = analyze_cohort(
             scans, {.segmenter = segmenter ? &*segmenter : nullptr,
@@ -128,7 +132,8 @@ public:
         print_left_out(catalog);
 
         write_table();
-        const bool saved_whole = study_.save(content);
+        bool saved_whole = study_.save(content);
+        saved_whole &= write_pages(content);
         if (out_folder_.empty()) journal.erase_file();
         finished.erase_folder();
         if (failures_ > 0 && rows_.size() > 1) {
@@ -170,6 +175,15 @@ private:
         }
     }
 
+    bool write_pages(StudyWithImages& content) const {
+        std::map<ScanId, std::string> names;
+        for (const StudyScan& scan : content.study.scans()) {
+            const auto name = out_names_.find(scan.fingerprint);
+            if (name != out_names_.end()) names.emplace(scan.id, name->second);
+        }
+        return names.empty() || pages_.write(content, names, out_folder_, study_.with_identities());
+    }
+
     [[nodiscard]] std::string journal_path(const FinishedScans& finished) const {
         if (!out_folder_.empty()) return fmt::format("{}/{}", out_folder_, journal_ending);
         if (finished.wanted()) return finished.journal_path();
@@ -183,6 +197,7 @@ private:
         print(json_ ? json_line(row)
                     : display_name(each.scan.info) + '\n' +
                           patient_line(patient, each.arrival.visit.name) + result.text);
+        if (!out_folder_.empty()) out_names_.try_emplace(result.fingerprint, result.out_name);
         row.push_back({"error", {}});
         rows_.push_back(std::move(row));
     }
@@ -210,7 +225,9 @@ private:
     std::string csv_path_;
     std::string out_folder_;
     StudyOutput study_;
+    PatientPages pages_;
 
+    std::map<std::string, std::string> out_names_;  ///< Of the first scan with each fingerprint.
     std::vector<Record> rows_;
     std::size_t failures_ = 0;
 };

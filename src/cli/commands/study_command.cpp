@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files/disk.hpp"
+#include "cli/files/patient_pages.hpp"
 #include "cli/files/result_files.hpp"
 #include "cli/files/study_files.hpp"
 #include "cli/scan_text.hpp"
@@ -47,7 +49,8 @@ public:
             {"--history", "", "Print who changed what when, instead of results", &history_},
             {"--json", "", "Print one JSON object a line", &json_},
             {"--csv", "FILE", "Write a row per grading", &csv_path_},
-            {"--out", "DIR", "Write each grading's map, lines and report", &out_folder_},
+            {"--out", "DIR", "Write each grading's map, lines and reports", &out_folder_},
+            pages_.option(),
             {"--choose", "GRADING", "Make the gradings so named the ones of record; needs --save",
              &chosen_},
             {"--reader", "NAME", "Who chooses, for the record of changes", &reader_}};
@@ -78,13 +81,17 @@ public:
             for (const ScanId id : scans_in_order(study)) give(study.scan(id));
         }
         if (!csv_path_.empty() && !rows_.empty()) write_csv(csv_path_, csv_text(rows_));
-        return saved_.save(content_) && !failed_ ? exit_done : exit_input_failed;
+        failed_ |= !saved_.save(content_);
+        if (!out_names_.empty())
+            failed_ |= !pages_.write(content_, out_names_, out_folder_, saved_.with_identities());
+        return failed_ ? exit_input_failed : exit_done;
     }
 
 private:
     void prepare_outputs() {
         if (!chosen_.empty() && !saved_.wanted())
             throw UsageError("--choose needs --save, so that the choice is on record.");
+        pages_.prepare(out_folder_);
         saved_.prepare();
         std::error_code ignored;
         const auto is_csv = [&](const std::string& path) {
@@ -141,7 +148,11 @@ private:
     void give(const StudyScan& scan, const NamedGrading& named) {
         const Study& study = content_.study;
         Record row = study_record(study, scan.id, named.id, saved_.with_identities());
-        if (!out_folder_.empty()) row.push_back({"out_name", write_files(scan, named)});
+        if (!out_folder_.empty()) {
+            const std::string name = write_files(scan, named);
+            row.push_back({"out_name", name});
+            if (named.id == scan.of_record) out_names_[scan.id] = name;
+        }
         rows_.push_back(std::move(row));
         if (history_) return;
         print(json_ ? json_line(rows_.back())
@@ -177,11 +188,13 @@ private:
     std::string chosen_;
     std::string reader_;
     StudyOutput saved_;
+    PatientPages pages_;
 
     bool failed_ = false;
     StudyWithImages content_;
     std::vector<Record> rows_;
     std::optional<ResultFolder> out_;
+    std::map<ScanId, std::string> out_names_;  ///< Of the gradings of record.
 };
 
 }  // namespace

@@ -78,10 +78,12 @@ const std::string* ResultFolder::mark_of(const std::string& name) {
     if (const auto known = marks_.find(lower_case(name)); known != marks_.end()) {
         return &known->second;
     }
-    const bool taken = std::ranges::any_of(result_endings, [&](std::string_view ending) {
+    const auto exists = [&](std::string_view ending) {
         std::error_code ignored;
         return fs::exists(fs::symlink_status(path_of(name, ending), ignored));
-    });
+    };
+    const bool taken =
+        std::ranges::any_of(result_endings, exists) || std::ranges::any_of(page_endings, exists);
     return taken ? &(marks_[lower_case(name)] = mark_in(path_of(name, report_ending))) : nullptr;
 }
 

@@ -162,7 +162,7 @@ ScanId scan_on_page(const Study& study, EyeId eye, ScanId around) {
 
 PatientPage patient_page(const Study& study, PatientId patient, const FollowUpOf& follow_up_of,
                          ScanId around) {
-    PatientPage page{.patient = study.patient(patient).uid, .name = study.patient(patient).name()};
+    PatientPage page{.name = study.patient(patient).name()};
     std::vector<EyeId> eyes = eyes_on_page(study, patient);
     const StudyScan* wanted = study.find(around);
     if (wanted && std::ranges::count(eyes, wanted->info.eye, &EyeId::eye) == 0)

@@ -50,7 +50,6 @@ struct EyeSummary {
 };
 
 struct PatientPage {
-    Uid patient{};
     std::string name;  ///< The pseudonym or the label.
     std::string file_stem;
     Identity identity;  ///< To be shown only on request.

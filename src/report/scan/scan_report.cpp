@@ -82,16 +82,6 @@ std::string cautions(const ScanReport& report) {
     return items.empty() ? "" : "<ul class=\"flags\">\n" + items + "</ul>\n";
 }
 
-std::string identity_text(const Identity& identity) {
-    std::string text;
-    for (const std::string& part :
-         {identity.name, identity.patient_number,
-          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
-        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
-    }
-    return text;
-}
-
 std::string grading_text(const ScanReport& report) {
     const std::string origin = origin_text(report.grading.origin);
     return report.record.name.empty() ? origin : fmt::format("{} ({})", report.record.name, origin);
@@ -150,6 +140,16 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
 }
 
 }  // namespace
+
+std::string identity_text(const Identity& identity) {
+    std::string text;
+    for (const std::string& part :
+         {identity.name, identity.patient_number,
+          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
+        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
+    }
+    return text;
+}
 
 int report_bscan(const Measurements& measurements) {
     const int bscans = measurements.map.bscans;

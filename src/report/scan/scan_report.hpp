@@ -21,6 +21,9 @@ struct ScanReport {
     bool of_record = true;
 };
 
+/// Name, number and birth date, or those of them that are known.
+std::string identity_text(const Identity& identity);
+
 /// The B-scan through the fovea, or else the middle one.
 int report_bscan(const Measurements& measurements);
 

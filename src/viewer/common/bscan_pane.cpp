@@ -42,20 +42,20 @@ void draw_image(const ui::Pane& pane, const Image& image, BScanView& view, std::
 }  // namespace
 
 ui::Pane begin_bscan_pane(const Session& session, const ScanView& scan, int bscan, BScanView& view,
-                          const char* name, ImVec2 size, bool left_drag_pans) {
+                          const char* name, ImVec2 size, bool left_drag_pans, const Image* held) {
     const ui::Content content = content_of(session, scan, view);
     const ui::Pane pane = ui::begin_pane(name, size, content, view.pan_zoom, left_drag_pans);
     ui::describe_input("Right-drag", "Window and level");
     view.window = std::clamp(view.window * std::exp(-2 * pane.right_drag.x), 0.05F, 3.F);
     view.level = std::clamp(view.level + 0.6F * pane.right_drag.y, 0.F, 1.F);
 
-    const Image& image = session.pixels(scan.id).bscans[bscan].image;
+    const Image& image = held ? *held : session.pixels(scan.id).bscans[bscan].image;
     if (!image.empty()) {
         draw_image(pane, image, view, gl::key_of(scan.id, bscan));
         return pane;
     }
     const char* reason = scan.awaits_images            ? "Open this scan's files to see its images"
-                         : session.has_pixels(scan.id) ? "The file lacks this B-scan"
+                         : held || session.has_pixels(scan.id) ? "The file lacks this B-scan"
                                                        : "Reading…";
     ui::caption({(pane.min.x + pane.max.x) / 2, pane.min.y + ui::em(2.5F)}, {0.5F, 0}, reason);
     return pane;

@@ -26,21 +26,12 @@ EzMap unfinished_map(const Session& session, const ScanView& scan) {
 
 void draw_regions(const Session& session, const ScanView& scan, const ui::Pane& pane,
                   const ScanGeometry& geometry, MapPanel& panel) {
-    constexpr std::array states{EzState::present, EzState::ungradable, EzState::excluded};
     const Measurements* measured = scan.measured();
     std::optional<EzMap> unfinished;
-    std::vector<RegionStyle> legend;
-    for (std::size_t index = 0; index < states.size(); ++index) {
-        const EzState state = states[index];
-        const auto make_field = [&] {
-            if (!measured && !unfinished) unfinished = unfinished_map(session, scan);
-            return region_field(measured ? measured->map : *unfinished, state, geometry);
-        };
-        const bool any = panel.regions.at(index).draw(pane, geometry, style_of(state),
-                                                      scan.shown->revision, make_field);
-        if (any || state == EzState::present) legend.push_back(style_of(state));
-    }
-    draw_legend(pane, legend);
+    draw_ez_regions(pane, geometry, panel.regions, scan.shown->revision, [&]() -> const EzMap& {
+        if (!measured && !unfinished) unfinished = unfinished_map(session, scan);
+        return measured ? measured->map : *unfinished;
+    });
 }
 
 void draw_values(const Session& session, const ScanView& scan, const ui::Pane& pane,
@@ -68,44 +59,12 @@ void draw_values(const Session& session, const ScanView& scan, const ui::Pane& p
     }
 }
 
-/// A line, radial or circle scan has no map, so its EZ is drawn along each B-scan.
-void draw_paths(const ui::Pane& pane, const ScanGeometry& geometry, const EzMap& map) {
-    for (int bscan = 0; bscan < map.bscans; ++bscan) {
-        draw_path(pane, geometry, bscan, 0, map.width, IM_COL32(255, 255, 255, 90), 1);
-        for (const Columns run : stretches_of(map.row(bscan), EzState::present)) {
-            draw_path(pane, geometry, bscan, run.first, run.end,
-                      screen_colour(style_of(EzState::present).colour), ui::em(0.375F));
-        }
-    }
-    draw_legend(pane, std::array{style_of(EzState::present)});
-}
-
-void draw_fovea(const ui::Pane& pane, Point fovea_mm, bool with_grid) {
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const ImVec2 centre = pane.on_screen(fovea_mm);
-    const float thickness = ui::em() / 14;
-    for (const ImVec2 arm : {ImVec2(ui::em(0.3F), 0), ImVec2(0, ui::em(0.3F))}) {
-        draw.AddLine(centre - arm, centre + arm, ui::image_text, 1.5F * thickness);
-    }
-    if (!with_grid) return;
-    const ImU32 colour = IM_COL32(255, 255, 255, 190);
-    for (const double radius_mm : etdrs_radii_mm) {
-        draw.AddCircle(centre, static_cast<float>(radius_mm * pane.scale().x), colour, 72,
-                       thickness);
-    }
-    for (const Point diagonal : {Point{1, 1}, Point{1, -1}, Point{-1, 1}, Point{-1, -1}}) {
-        const Point way = diagonal * (1 / length(diagonal));
-        draw.AddLine(pane.on_screen(fovea_mm + way * etdrs_radii_mm.front()),
-                     pane.on_screen(fovea_mm + way * etdrs_radii_mm.back()), colour, thickness);
-    }
-}
-
 void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& pane,
                   const ScanGeometry& geometry, MapPanel& panel) {
     const Measurements* measured = scan.measured();
     if (!scan.shown || panel.layer == no_layer()) return;
     if (!geometry.has_map()) {
-        if (measured) draw_paths(pane, geometry, measured->map);
+        if (measured) draw_ez_paths(pane, geometry, measured->map);
     } else if (measured && panel.value_layer()) {
         draw_values(session, scan, pane, geometry, panel);
     } else if (scan.compared) {

@@ -18,6 +18,8 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_gradings(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_sector_table(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_scan_details(Page& page, const ScanView& scan, ScanScreen& screen);
+/// The eye's, if it has one.
+void draw_trend(Page& page, const ScanView& scan, ScanScreen& screen);
 /// The fields for the scale alone.
 void draw_scale_entry(Page& page, const StudyScan& scan, DetailsForm& form);
 /// Unless the shown grading is the one of record: says so, and offers to make it that.

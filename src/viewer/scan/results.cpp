@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "measure/quantities.hpp"
+#include "report/follow_up/follow_up_plots.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -57,6 +60,19 @@ void draw_other_numbers(const Measurements& measured) {
 
 }  // namespace
 
+void draw_trend(Page& page, const ScanView& scan, ScanScreen& screen) {
+    const auto trend = page.session.patient.trend();
+    if (!trend) return;
+    const Progression& fit = trend->series.fit;
+    if (const std::string verdict = verdict_headline(trend->kind, fit); !verdict.empty())
+        ui::heading(verdict);
+    ui::text(rate_text(fit.slope_per_year(), fit.percent_per_year(), trend->kind.unit));
+    if (!trend->left_out.items.empty() || without_maps(*trend).has_warnings)
+        ui::warning("Follow-up has warnings about it.");
+    screen.trend.draw(page, trend, {0, std::max(ui::em(14), ImGui::GetContentRegionAvail().y)},
+                      scan.id);
+}
+
 void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
     const Measurements* measured = scan.measured();
     if (!measured) {
@@ -83,6 +99,7 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
               " · " + origin_text(origin) +
               (origin.backend.empty() ? "" : ", on " + origin.backend));
     ui::muted("Scale: " + scale_text(scan.info));
+    if (!screen.trend_stands_apart) draw_trend(page, scan, screen);
 }
 
 }  // namespace ezmap

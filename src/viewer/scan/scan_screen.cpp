@@ -1,5 +1,6 @@
 #include "viewer/scan/scan_screen.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -33,6 +34,14 @@ void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     ImGui::EndChild();
 }
 
+/// Leaves `fraction` alone until the user drags it.
+void draw_splitter(const char* id, ImGuiDir direction, std::optional<float>& fraction, float now,
+                   float total, float length) {
+    float dragged = now;
+    ui::splitter(id, direction, dragged, total, length);
+    if (dragged != now) fraction = dragged;
+}
+
 }  // namespace
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
@@ -40,16 +49,40 @@ void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     const ImVec2 visible = ImGui::GetContentRegionAvail();
     const ImVec2 room{visible.x, visible.y < ui::em(22) ? ui::em(30) : visible.y};
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
-    const float top_height = std::floor(room.y * screen.top_fraction);
-    ui::begin_panel("map", {std::floor(room.x * screen.map_fraction), top_height}, false);
+
+    // A B-scan as wide as the screen needs a sixth of that in height, and the map takes the rest.
+    const float top_fraction = screen.top_fraction.value_or(
+        std::clamp(1 - (room.x / 6 + ui::em(5)) / room.y, 0.5F, 0.68F));
+    const float top_height = std::floor(room.y * top_fraction);
+    const float side_width = std::clamp(0.3F * room.x, ui::em(22), ui::em(32));
+    const float square_map = std::max(ui::em(24), 1.1F * top_height - ui::em(2));
+    const auto trend = page.session.patient.trend();
+    const float spare = room.x - square_map - side_width;
+    const bool has_third = trend ? spare > ui::em(17) : spare > ui::em(36) && scan.whole;
+    const float map_fraction = screen.map_fraction.value_or(
+        has_third ? square_map / room.x : std::max(0.45F, 1 - side_width / room.x));
+
+    ui::begin_panel("map", {std::floor(room.x * map_fraction), top_height}, false);
     draw_map_panel(page, scan, screen.map);
     ui::end_panel();
-    ui::splitter("map", ImGuiDir_Right, screen.map_fraction, room.x, top_height);
+    draw_splitter("map", ImGuiDir_Right, screen.map_fraction, map_fraction, room.x, top_height);
 
-    ui::begin_panel("side", {0, top_height});
+    const bool third_fits = has_third && ImGui::GetContentRegionAvail().x > side_width + ui::em(15);
+    screen.trend_stands_apart = third_fits;
+    ui::begin_panel("side", {third_fits ? side_width : 0, top_height});
     draw_side_panel(page, scan, screen);
     ui::end_panel();
-    ui::splitter("top", ImGuiDir_Down, screen.top_fraction, room.y, room.x);
+    if (third_fits) {
+        ImGui::SameLine(0, ui::splitter_size());
+        ui::begin_panel("third", {0, top_height});
+        if (trend) {
+            draw_trend(page, scan, screen);
+        } else {
+            draw_sector_table(page, scan, screen);
+        }
+        ui::end_panel();
+    }
+    draw_splitter("top", ImGuiDir_Down, screen.top_fraction, top_fraction, room.y, room.x);
 
     ui::begin_panel("bscan", {0, bottom_y - ImGui::GetCursorPosY()}, false);
     draw_bscan_panel(page, scan, screen.bscan, screen.tour);

@@ -7,10 +7,11 @@
 
 #include "measure/retina/sectors.hpp"
 #include "viewer/common/bscan_pane.hpp"
+#include "viewer/common/map_pane.hpp"
 #include "viewer/common/page.hpp"
+#include "viewer/common/trend_view.hpp"
 #include "viewer/gl/surface.hpp"
 #include "viewer/scan/caliper.hpp"
-#include "viewer/scan/map_pane.hpp"
 #include "viewer/ui/plot_view.hpp"
 
 // The selected scan: its map and results above its B-scan.
@@ -80,8 +81,11 @@ struct ScanScreen {
     PracticePanel practice;
     int side_tab = 0;
     bool history_open = false;
-    float top_fraction = 0.5F;
-    float map_fraction = 0.54F;
+    TrendView trend;
+    bool trend_stands_apart = false;  ///< Otherwise it follows the results.
+    /// Until their splitters are dragged, these follow from the window's size.
+    std::optional<float> top_fraction;
+    std::optional<float> map_fraction;
 };
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen);

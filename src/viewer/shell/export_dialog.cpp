@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/patient/page_files.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/browser/browser_host.hpp"
 #include "viewer/shell/shell.hpp"
@@ -77,6 +78,15 @@ void draw_report_row(Page& page, Shell& shell, bool ready) {
     row.save_button("HTML", [](const Session& s) { return s.exports.report(); });
 }
 
+void draw_patient_row(Row&& row) {
+    const auto as = [](PageForm form) {
+        return [form](const Session& s) { return patient_file(s, form); };
+    };
+    row.save_button("PDF", as(PageForm::pdf));
+    row.save_button("DICOM", as(PageForm::dicom));
+    row.copy_button(as(PageForm::note));
+}
+
 void draw_numbers_row(Row&& row, Exports::Numbers which) {
     const auto as = [which](Exports::Form form) {
         return [which, form](const Session& s) { return s.exports.numbers(which, form); };
@@ -146,6 +156,7 @@ void draw_dialog(Page& page, Shell& shell) {
                         scan.shown->name));
     }
     draw_report_row(page, shell, ready);
+    draw_patient_row({page, shell, "Patient's page, both eyes", session.patient.is_final()});
     ImGui::Separator();
     draw_numbers_row({page, shell, "This scan's numbers", measured}, Numbers::this_scan);
     draw_numbers_row(
@@ -192,6 +203,8 @@ void draw_export_button(Page& page, Shell& shell) {
     ImGui::EndDisabled();
     ui::tooltip("Print the report, or export numbers and figures.");
     if (usable) draw_dialog(page, shell);
+    if (const bool wanted = usable && shell.exports.open; wanted != page.session.patient.is_wanted)
+        page.send([wanted](Session& s) { s.patient.is_wanted = wanted; });
     capture_surface(page, shell);
 }
 

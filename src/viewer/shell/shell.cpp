@@ -25,6 +25,9 @@ void draw_screen(Page& page, Shell& shell) {
         draw_follow_up_screen(page, shell.follow_up);
     } else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
         draw_cohort_screen(page, shell.cohort);
+    } else if (session.screen() == Screen::patient && session.study().find(session.selected())) {
+        draw_list_beside(page, shell.list_fraction);
+        draw_patient_screen(page, shell.patient);
     } else if (const std::optional<ScanView> scan = session.scan()) {
         draw_list_beside(page, shell.list_fraction);
         ImGui::BeginChild("scan");

@@ -6,6 +6,7 @@
 #include "viewer/agreement/agreement_screen.hpp"
 #include "viewer/cohort/cohort_screen.hpp"
 #include "viewer/follow_up/follow_up_screen.hpp"
+#include "viewer/patient/patient_screen.hpp"
 #include "viewer/scan/scan_screen.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -36,6 +37,7 @@ struct Shell {
     BrowserHost& host;
     Settings settings;
     ScanScreen scan;
+    PatientScreen patient;
     CohortScreen cohort;
     FollowUpScreen follow_up;
     AgreementScreen agreement;

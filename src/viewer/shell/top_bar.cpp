@@ -15,7 +15,7 @@ struct Tab {
     const char* name;
 };
 
-constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort"},
+constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::patient, "Patient"}, Tab{Screen::cohort, "Cohort"},
                           Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
 
 void close_scan(Page& page) {

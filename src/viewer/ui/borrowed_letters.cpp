@@ -98,4 +98,18 @@ std::string with_drawable_letters(std::string_view text) {
     return drawable;
 }
 
+Image borrowed_lettering(const std::string& text, double size_px, int height_px) {
+    // Marks of direction and joiners are blank in any font.
+    const auto is_missing = [](char32_t letter) {
+        const bool is_blank = (letter >= 0x2000 && letter < 0x2070) || letter == 0x3000;
+        return !font_has(letter) && !is_blank && drawn_letter(letter, 32).empty();
+    };
+    Image cover;
+    if (std::ranges::any_of(letters_of(text), is_missing)) return cover;
+    cover.pixels = browser::draw_text(text, static_cast<float>(size_px), height_px);
+    cover.height = height_px;
+    cover.width = static_cast<int>(cover.pixels.size()) / height_px;
+    return cover;
+}
+
 }  // namespace ezmap::ui

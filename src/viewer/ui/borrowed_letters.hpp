@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "scan/image.hpp"
+
 namespace ezmap::ui {
 
 /// Names come in any script, and our font has few. The browser draws the other letters from the
@@ -27,5 +29,8 @@ private:
 
 /// With codes for the letters that no font of this computer has.
 std::string with_drawable_letters(std::string_view text);
+
+/// A `Lettering` by the browser.
+Image borrowed_lettering(const std::string& text, double size_px, int height_px);
 
 }  // namespace ezmap::ui

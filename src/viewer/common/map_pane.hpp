@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "report/map_layers.hpp"
@@ -42,7 +43,17 @@ void draw_on_ascans(const ui::Pane& pane, const ScanGeometry& geometry, const gl
 void draw_path(const ui::Pane& pane, const ScanGeometry& geometry, int bscan, double first,
                double end, ImU32 colour, float thickness);
 
-/// Nasal and temporal at the sides where they are known, and a scale bar.
+/// With their legend. The map is asked for only when `key` has changed.
+void draw_ez_regions(const ui::Pane& pane, const ScanGeometry& geometry,
+                     std::array<RegionLayer, 3>& layers, std::uint64_t key,
+                     const std::function<const EzMap&()>& map);
+
+/// A line, radial or circle scan has no map, so its EZ is drawn along each B-scan.
+void draw_ez_paths(const ui::Pane& pane, const ScanGeometry& geometry, const EzMap& map);
+
+void draw_fovea(const ui::Pane& pane, Point fovea_mm, bool with_grid);
+
+/// Nasal and temporal at the sides where they are known and fit, and a scale bar.
 void draw_map_frame(const ui::Pane& pane, const ScanInfo& info, const ScanGeometry& geometry);
 
 }  // namespace ezmap

@@ -1,7 +1,9 @@
-#include "viewer/scan/map_pane.hpp"
+#include "viewer/common/map_pane.hpp"
 
 #include <algorithm>
 
+#include "measure/ez/runs.hpp"
+#include "measure/retina/sectors.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/gl/program.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -119,10 +121,56 @@ void draw_path(const ui::Pane& pane, const ScanGeometry& geometry, int bscan, do
     draw.PathStroke(colour, 0, thickness);
 }
 
+void draw_ez_regions(const ui::Pane& pane, const ScanGeometry& geometry,
+                     std::array<RegionLayer, 3>& layers, std::uint64_t key,
+                     const std::function<const EzMap&()>& map) {
+    constexpr std::array states{EzState::present, EzState::ungradable, EzState::excluded};
+    std::vector<RegionStyle> legend;
+    for (std::size_t index = 0; index < states.size(); ++index) {
+        const EzState state = states[index];
+        const bool any = layers[index].draw(pane, geometry, style_of(state), key,
+                                            [&] { return region_field(map(), state, geometry); });
+        if (any || state == EzState::present) legend.push_back(style_of(state));
+    }
+    draw_legend(pane, legend);
+}
+
+void draw_ez_paths(const ui::Pane& pane, const ScanGeometry& geometry, const EzMap& map) {
+    for (int bscan = 0; bscan < map.bscans; ++bscan) {
+        draw_path(pane, geometry, bscan, 0, map.width, IM_COL32(255, 255, 255, 90), 1);
+        for (const Columns run : stretches_of(map.row(bscan), EzState::present)) {
+            draw_path(pane, geometry, bscan, run.first, run.end,
+                      screen_colour(style_of(EzState::present).colour), ui::em(0.375F));
+        }
+    }
+    draw_legend(pane, std::array{style_of(EzState::present)});
+}
+
+void draw_fovea(const ui::Pane& pane, Point fovea_mm, bool with_grid) {
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const ImVec2 centre = pane.on_screen(fovea_mm);
+    const float thickness = ui::em() / 14;
+    for (const ImVec2 arm : {ImVec2(ui::em(0.3F), 0), ImVec2(0, ui::em(0.3F))}) {
+        draw.AddLine(centre - arm, centre + arm, ui::image_text, 1.5F * thickness);
+    }
+    if (!with_grid) return;
+    const ImU32 colour = IM_COL32(255, 255, 255, 190);
+    for (const double radius_mm : etdrs_radii_mm) {
+        draw.AddCircle(centre, static_cast<float>(radius_mm * pane.scale().x), colour, 72,
+                       thickness);
+    }
+    for (const Point diagonal : {Point{1, 1}, Point{1, -1}, Point{-1, 1}, Point{-1, -1}}) {
+        const Point way = diagonal * (1 / length(diagonal));
+        draw.AddLine(pane.on_screen(fovea_mm + way * etdrs_radii_mm.front()),
+                     pane.on_screen(fovea_mm + way * etdrs_radii_mm.back()), colour, thickness);
+    }
+}
+
 void draw_map_frame(const ui::Pane& pane, const ScanInfo& info, const ScanGeometry& geometry) {
     // Without an area, a stack of images is drawn with a made-up spacing.
     if (geometry.has_length()) ui::scale_bars(pane, {pane.scale().x / 1000, 0});
-    if (info.eye == Eye::unknown || !geometry.has_orientation()) return;
+    const bool has_room = pane.max.x - pane.min.x > ui::em(16);
+    if (info.eye == Eye::unknown || !geometry.has_orientation() || !has_room) return;
     const bool nasal_on_right = info.eye == Eye::right;
     const float middle = (pane.min.y + pane.max.y) / 2 - ui::em(1.5F);
     ui::caption({pane.min.x + ui::em(0.375F), middle}, {0, 0.5F},
