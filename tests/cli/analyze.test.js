@@ -47,7 +47,7 @@ test("JSON, CSV and the written files agree, and only `source` names the patient
     else assert.equal(row[key], [value ?? ""].flat().join(";"), key);
   }
 
-  const endings = ["ez.npy", "lines.npy", "map.png", "report.html"];
+  const endings = ["ez.npy", "lines.npy", "map.png", "report.html", "report.pdf"];
   assert.deepEqual(
     readdirSync(out).sort(),
     endings.map((ending) => `Marta Hollis.${ending}`),

@@ -42,7 +42,7 @@ test("another patient's scan of the same name leaves the first one's files alone
   assert.equal(nameFor(2), "OD-2");
   assert.deepEqual(readFileSync(join(out, "OD.ez.npy")), first);
   assert.deepEqual([nameFor(2), nameFor(1)], ["OD-2", "OD"]);
-  assert.equal(readdirSync(out).length, 8);
+  assert.equal(readdirSync(out).length, 10);
 });
 
 test("a run without one result leaves an existing table as it is", () => {

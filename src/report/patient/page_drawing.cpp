@@ -14,6 +14,7 @@
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "report/scan/scan_report.hpp"
+#include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
 namespace {

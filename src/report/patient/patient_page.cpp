@@ -14,6 +14,7 @@
 #include "report/patient/checks.hpp"
 #include "report/scan/scan_report.hpp"
 #include "scan/calendar.hpp"
+#include "study/follow_up/verdict.hpp"
 #include "study/study_file.hpp"
 
 namespace ezmap {

@@ -12,6 +12,7 @@
 #include "report/drawing/markup.hpp"
 #include "report/patient/page_drawing.hpp"
 #include "scan/calendar.hpp"
+#include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "measure/ez/runs.hpp"
 #include "measure/retina/sectors.hpp"
+#include "study/edits.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/gl/program.hpp"
 #include "viewer/ui/widgets.hpp"

@@ -4,6 +4,7 @@
 
 #include "measure/quantities.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
+#include "study/follow_up/verdict.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
