@@ -51,16 +51,17 @@ Run run_of(const std::u32string& letters, bool bold, const Lettering& lettering)
 /// The words from the first that our font cannot set to the last stay together, since they may
 /// read from right to left.
 std::vector<Run> runs_of(const Label& label, const Lettering& lettering) {
+    constexpr std::u32string_view around_words = U" ,;:()";
     std::u32string letters = convert_string<char32_t>(label.text);
     std::ranges::replace_if(letters, [](char32_t letter) { return letter < ' '; }, U' ');
     std::size_t first = letters.size();
     std::size_t last = first;
     for (std::size_t i = 0; i < letters.size(); ++i) {
         if (font_has(letters[i])) continue;
-        if (first == letters.size()) first = letters.rfind(U' ', i) + 1;
+        if (first == letters.size()) first = letters.find_last_of(around_words, i) + 1;
         last = i;
     }
-    const std::size_t end = std::min(letters.find(U' ', last), letters.size());
+    const std::size_t end = std::min(letters.find_first_of(around_words, last), letters.size());
     std::vector<Run> runs;
     for (const std::u32string& part :
          {letters.substr(0, first), letters.substr(first, end - first), letters.substr(end)}) {
@@ -77,7 +78,6 @@ public:
         HPDF_SetCompressionMode(pdf(), HPDF_COMP_ALL);
         HPDF_UseUTFEncodings(pdf());
         HPDF_SetCurrentEncoder(pdf(), "UTF-8");
-        pdf()->pdf_version = HPDF_VER_15;
         HPDF_Dict_Add(pdf()->catalog, "Lang", HPDF_String_New(pdf()->mmgr, "en", nullptr));
         HPDF_SetInfoAttr(pdf(), HPDF_INFO_CREATOR, "EZMap " EZMAP_VERSION);
         fonts_ = {load_font(false), load_font(true)};
@@ -93,6 +93,7 @@ public:
     }
 
     Bytes finish() {
+        pdf()->pdf_version = HPDF_VER_15;
         for (const HPDF_Font font : fonts_) name_letters(font);
         if (HPDF_GetError(pdf()) != HPDF_OK || HPDF_SaveToStream(pdf()) != HPDF_OK) {
             throw InputError(

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "measure/retina/oedema.hpp"
 #include "report/scan/scan_report.hpp"
 #include "scan/doubt.hpp"
 
@@ -83,8 +84,11 @@ std::vector<Check> checks_of_scan(const Study& study, ScanId scan) {
     std::vector<Check> checks;
     for (const Flag flag : measured.flags) {
         if (flag == Flag::simulated) continue;
-        checks.push_back(
-            {std::string(sentence_of(flag)), words_of(flag), scan, bscan_showing(flag, measured)});
+        const auto cysts = flag == Flag::oedema_cysts && measured.fovea
+                               ? bscan_with_cysts(ScanGeometry(whole.info), grading, *measured.fovea)
+                               : std::nullopt;
+        checks.push_back({std::string(sentence_of(flag)), words_of(flag), scan,
+                          cysts ? cysts : bscan_showing(flag, measured)});
     }
     const auto doubtful = bscan_with_most(measured.map, [&](int bscan, int column) {
         return is_doubtful(grading.bscans[bscan], column);

@@ -186,7 +186,8 @@ PatientPage patient_page(const Study& study, PatientId patient, const FollowUpOf
 }
 
 std::optional<Plot> loss_plot(const FollowUp& follow_up, const PlacedImage& baseline_fundus) {
-    const std::vector<const Visit*> visits = follow_up.compared_visits();
+    std::vector<const Visit*> visits = follow_up.compared_visits();
+    std::erase_if(visits, [](const Visit* visit) { return visit->cells.empty(); });
     if (visits.size() < 2) return std::nullopt;
     Plot plot = change_plot(follow_up, baseline_fundus, visits.front(), visits.back());
     if (!plot.message.empty()) return std::nullopt;

@@ -68,7 +68,7 @@ void draw_trend(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (const std::string verdict = verdict_headline(trend->kind, fit); !verdict.empty())
         ui::heading(verdict);
     ui::text(rate_text(fit.slope_per_year(), fit.percent_per_year(), trend->kind.unit));
-    if (!trend->left_out.items.empty() || without_maps(*trend).has_warnings)
+    if (!trend->left_out.items.empty() || !trend->series.warnings.empty())
         ui::warning("Follow-up has warnings about it.");
     screen.trend.draw(page, trend, {0, std::max(ui::em(14), ImGui::GetContentRegionAvail().y)},
                       scan.id);
