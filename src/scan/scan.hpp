@@ -80,6 +80,9 @@ struct ScanInfo {
     std::optional<Point> fundus_size_mm;  ///< In the frame of `paths`; set if there is an image.
     std::optional<Point> grid_centre_mm;  ///< The device's own ETDRS centre, in that frame.
 
+    std::optional<double> quality_db;  ///< The device's own; like the next, the B-scans' mean.
+    std::optional<double> frames_averaged;
+
     bool has_stored_lines = false;
     std::vector<std::string> warnings;  ///< Sentences for the user, free of names and paths.
 

@@ -41,7 +41,7 @@ EZMAP_JSON_FIELDS(BScanPath, start_mm, end_mm, shape)
 EZMAP_JSON_FIELDS(ScanInfo, source, series, format, device, simulated, macular, identity, eye, date,
                   bscans, width, height, pattern, um_across, um_deep, um_between, scale_origin,
                   scale_note, paths_oriented, width_degrees, paths, fundus_size_mm, grid_centre_mm,
-                  has_stored_lines, warnings)
+                  quality_db, frames_averaged, has_stored_lines, warnings)
 EZMAP_JSON_FIELDS(EnteredValues, um_across, um_deep, um_between, eye, date, axial_length_mm,
                   from_preset)
 EZMAP_JSON_FIELDS(GradingOrigin, kind, method, model_name, model_hash, backend, clean_up,
