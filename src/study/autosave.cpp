@@ -76,8 +76,10 @@ bool is_ready(const Study& study, const AuditEntry& last) {
 /// Every entry comes with all that it is about, or else restoring it would lose what it replaces.
 StudyData data_to_store(const Study& study, ScanId id, const std::map<Uid, Uid>& gradings) {
     const StudyData& all = study.data();
-    StudyData data{
-        .rate_plan = all.rate_plan, .agreement_plan = all.agreement_plan, .files = all.files};
+    StudyData data{.rate_plan = all.rate_plan,
+                   .agreement_plan = all.agreement_plan,
+                   .cohort_plan = all.cohort_plan,
+                   .files = all.files};
     if (id != ScanId{}) data.scans = {scan_to_store(study, id, gradings)};
     const auto is_stored = [&](const AuditEntry& entry) {
         if (id == ScanId{} || entry.scan != id) return entry.topic == Topic::plan;

@@ -64,6 +64,7 @@ std::vector<Dispute> disputes(const Study& study) {
     };
     add(disagree(study.data().rate_plan), {}, "the plan for rates");
     add(disagree(study.data().agreement_plan), {}, "the plan for agreement");
+    add(disagree(study.data().cohort_plan), {}, "the plan for the mixed model and a trial");
     std::map<PatientId, std::map<std::string, std::string>> labels;
     std::map<Uid, PatientId> patient_of;
     for (const Person& person : study.data().people) {

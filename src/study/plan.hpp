@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stats/progression.hpp"
@@ -39,6 +42,47 @@ struct AgreementPlan {
     std::optional<bool> log_axis;  ///< Unless chosen, it is on for an area.
 
     friend bool operator==(const AgreementPlan&, const AgreementPlan&) = default;
+};
+
+enum class Transform : std::uint8_t { none, sqrt, log };
+inline constexpr std::array<std::string_view, 3> transform_names{"none", "sqrt", "log"};
+
+inline std::string_view name_of(Transform transform) {
+    return transform_names.at(static_cast<std::size_t>(transform));
+}
+
+struct ModelPlan {
+    Transform transform = Transform::none;
+    bool by_group = false;
+    /// The group that the others are compared with; `usual_control` unless given.
+    std::string control;
+
+    friend bool operator==(const ModelPlan&, const ModelPlan&) = default;
+};
+
+struct TrialSchedule;
+
+struct TrialPlan {
+    double slowing_percent = 50;  ///< Of the rate, on the model's scale.
+    double power_percent = 80;
+    double years = 2;
+    double every_months = 6;
+    std::vector<double> visit_months;  ///< If given, they replace the last two.
+    double drop_out_percent = 0;       ///< A year.
+
+    /// Throws InputError for a plan that makes no sense.
+    [[nodiscard]] TrialSchedule schedule() const;
+
+    friend bool operator==(const TrialPlan&, const TrialPlan&) = default;
+};
+
+/// For the mixed model of all eyes, and for a trial that is planned from it.
+struct CohortPlan {
+    ModelPlan model{.by_group = true};  ///< By group only if there are groups.
+    TrialPlan trial;
+    bool every_scale = false;  ///< The trial is sized on the other scales too.
+
+    friend bool operator==(const CohortPlan&, const CohortPlan&) = default;
 };
 
 }  // namespace ezmap

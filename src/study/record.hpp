@@ -258,6 +258,7 @@ struct StudyData {
     std::vector<AuditEntry> log;   ///< By order.
     Versions<RatePlan> rate_plan;
     Versions<AgreementPlan> agreement_plan;
+    Versions<CohortPlan> cohort_plan;
     std::vector<File> files;  ///< The last opened last.
 };
 

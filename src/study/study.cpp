@@ -107,6 +107,7 @@ std::vector<ScanId> Study::visits(PatientId patient, Eye eye) const {
 
 RatePlan Study::rate_plan() const { return value_of(data_.rate_plan); }
 AgreementPlan Study::agreement_plan() const { return value_of(data_.agreement_plan); }
+CohortPlan Study::cohort_plan() const { return value_of(data_.cohort_plan); }
 
 const Grading& Study::content(ScanId scan, GradingId id) const {
     const NamedGrading& named = grading(scan, id);

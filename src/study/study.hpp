@@ -43,6 +43,7 @@ public:
     [[nodiscard]] std::vector<ScanId> visits(PatientId patient, Eye eye) const;
     [[nodiscard]] RatePlan rate_plan() const;
     [[nodiscard]] AgreementPlan agreement_plan() const;
+    [[nodiscard]] CohortPlan cohort_plan() const;
 
     // What loads on demand. Each throws InputError if its file is damaged or has gone.
 
@@ -112,6 +113,8 @@ public:
     /// Throws InputError for a noise band out of range, or a measure that cannot be followed.
     void set_rate_plan(const RatePlan& plan);
     void set_agreement_plan(const AgreementPlan& plan);
+    /// Throws InputError for a trial that makes no sense.
+    void set_cohort_plan(const CohortPlan& plan);
     /// With a reason, which may be empty, the visit is left out of rates; with none it counts.
     void set_left_out(ScanId id, const std::optional<std::string>& reason);
     /// Makes it its eye's baseline, or leaves that to the dates again.

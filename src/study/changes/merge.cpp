@@ -240,6 +240,7 @@ std::vector<ScanId> Study::merge(Study other, bool unsaved) {
     for (Person& person : data_.people) unite(person.label, {}, replaced);
     unite(data_.rate_plan, theirs.rate_plan, replaced);
     unite(data_.agreement_plan, theirs.agreement_plan, replaced);
+    unite(data_.cohort_plan, theirs.cohort_plan, replaced);
     changes.group_patients();
     return ids;
 }

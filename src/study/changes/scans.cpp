@@ -7,6 +7,7 @@
 
 #include "measure/alignment/alignment.hpp"
 #include "scan/error.hpp"
+#include "stats/trial_size.hpp"
 #include "study/changes/changes.hpp"
 #include "study/fingerprint.hpp"
 #include "study/identity.hpp"
@@ -35,6 +36,19 @@ std::string plan_text(const AgreementPlan& plan) {
     if (plan.ensemble) text += ", as one ensemble";
     if (plan.log_axis) text += *plan.log_axis ? ", log axis" : ", linear axis";
     return text;
+}
+
+std::string plan_text(const CohortPlan& plan) {
+    const TrialPlan& trial = plan.trial;
+    return fmt::format(
+        "scale {}{}, {}{}; slowing {:g} %, power {:g} %, drop-out {:g} % a year, {}",
+        name_of(plan.model.transform), plan.every_scale ? " and the others" : "",
+        plan.model.by_group ? "by arm" : "arms together",
+        plan.model.control.empty() ? "" : ", control " + plan.model.control, trial.slowing_percent,
+        trial.power_percent, trial.drop_out_percent,
+        trial.visit_months.empty()
+            ? fmt::format("every {:g} months for {:g} years", trial.every_months, trial.years)
+            : fmt::format("at months {:g}", fmt::join(trial.visit_months, ", ")));
 }
 
 std::string visit_text(const TrialVisit& visit) {
@@ -220,6 +234,13 @@ void Study::set_rate_plan(const RatePlan& plan) {
 void Study::set_agreement_plan(const AgreementPlan& plan) {
     StudyChanges(*this).set(data_.agreement_plan, plan,
                             plan_entry("Changed the plan for agreement", agreement_plan(), plan));
+}
+
+void Study::set_cohort_plan(const CohortPlan& plan) {
+    std::ignore = plan.trial.schedule();
+    StudyChanges(*this).set(
+        data_.cohort_plan, plan,
+        plan_entry("Changed the plan for the mixed model and a trial", cohort_plan(), plan));
 }
 
 void Study::set_left_out(ScanId id, const std::optional<std::string>& reason) {

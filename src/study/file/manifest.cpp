@@ -53,6 +53,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AuditEntry::Topic, {{AuditEntry::Topic::scan, "scan
                                                  {AuditEntry::Topic::patient, "patient"},
                                                  {AuditEntry::Topic::plan, "plan"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
+                                         {Transform::sqrt, "sqrt"},
+                                         {Transform::log, "log"}})
+
 template <typename T>
 void to_json(json& out, const Version<T>& version) {
     out = {{"value", version.value},
@@ -83,6 +87,10 @@ EZMAP_JSON_FIELDS(NoiseBand, root_area_mm)
 EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds)
 EZMAP_JSON_FIELDS(GradingsToCompare, methods, reference, quantity_key, include_lower_bounds)
 EZMAP_JSON_FIELDS(AgreementPlan, gradings, percent, ensemble, log_axis)
+EZMAP_JSON_FIELDS(ModelPlan, transform, by_group, control)
+EZMAP_JSON_FIELDS(TrialPlan, slowing_percent, power_percent, years, every_months, visit_months,
+                  drop_out_percent)
+EZMAP_JSON_FIELDS(CohortPlan, model, trial, every_scale)
 EZMAP_JSON_FIELDS(Person, uid, since, pseudonym, keys, same_as, label)
 EZMAP_JSON_FIELDS(AuditEntry, by, grading, what, old_value, new_value, topic, subject, automatic,
                   uid, order, replaces)
@@ -268,6 +276,7 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
              {"rules", rules_version()},
              {"rate_plan", data.rate_plan},
              {"agreement_plan", data.agreement_plan},
+             {"cohort_plan", data.cohort_plan},
              {"people", json::array()},
              {"scans", json::array()},
              {"audit", json::array()}};
@@ -309,6 +318,7 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
     StudyData data;
     in.at("rate_plan").get_to(data.rate_plan);
     in.at("agreement_plan").get_to(data.agreement_plan);
+    if (in.contains("cohort_plan")) in.at("cohort_plan").get_to(data.cohort_plan);
     require_sound_plan(data);
     std::set<Uid> people;
     for (const json& entry : in.at("people")) {

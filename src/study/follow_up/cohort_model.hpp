@@ -1,21 +1,14 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "stats/mixed_model.hpp"
 #include "study/follow_up/rates.hpp"
+#include "study/plan.hpp"
 
 namespace ezmap {
-
-enum class Transform : std::uint8_t { none, sqrt, log };
-inline constexpr std::array<std::string_view, 3> transform_names{"none", "sqrt", "log"};
-
-inline std::string_view name_of(Transform transform) {
-    return transform_names.at(static_cast<std::size_t>(transform));
-}
 
 /// The scans of each eye's own fit, in order of time.
 struct CohortValues {
@@ -25,15 +18,6 @@ struct CohortValues {
 };
 
 CohortValues values_of(const Cohort& cohort);
-
-struct ModelPlan {
-    Transform transform = Transform::none;
-    bool by_group = false;
-    /// The group that the others are compared with; `usual_control` unless given.
-    std::string control;
-
-    friend bool operator==(const ModelPlan&, const ModelPlan&) = default;
-};
 
 /// A cohort's mixed model, with all that went into it.
 struct CohortModel {

@@ -9,20 +9,6 @@
 
 namespace ezmap {
 
-struct TrialPlan {
-    double slowing_percent = 50;  ///< Of the rate, on the model's scale.
-    double power_percent = 80;
-    double years = 2;
-    double every_months = 6;
-    std::vector<double> visit_months;  ///< If given, they replace the last two.
-    double drop_out_percent = 0;       ///< A year.
-
-    /// Throws InputError for a plan that makes no sense.
-    [[nodiscard]] TrialSchedule schedule() const;
-
-    friend bool operator==(const TrialPlan&, const TrialPlan&) = default;
-};
-
 /// From "0, 3, 12". Throws InputError.
 std::vector<double> parse_visit_months(std::string_view text);
 
