@@ -118,6 +118,7 @@ Intake plan_intake(std::span<const FoundScan> found, std::vector<FileNote> failu
         if (row) follow_row(*row, info, arrival, intake);
         try {
             with_entered_values(info, arrival.entered);
+            require_possible_date(info, arrival.entered);
             intake.arrivals.push_back(std::move(arrival));
         } catch (const InputError& error) {
             if (!arrival.unasked) intake.failures.push_back(note_on(info, error.what()));

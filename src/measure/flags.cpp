@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "scan/calendar.hpp"
+
 namespace ezmap {
 namespace {
 
@@ -27,6 +29,14 @@ constexpr auto texts = std::to_array<FlagText>({
      "The scale is a preset for this device, not a value from the file. If the scan was of "
      "another size, widths and areas are wrong."},
     {"not_macular", "This is no volume scan of the macula. Check that it covers the fovea."},
+    {"date_impossible",
+     "No scan can have been taken on this date. Enter the right one, or the visit is left out of "
+     "follow-up."},
+    {"oedema_cysts",
+     "The retina near the fovea has dark spaces like the cysts of macular oedema. Look at those "
+     "B-scans."},
+    {"oedema_thickening",
+     "The central retina is thicker than in healthy eyes, as in macular oedema or traction."},
     {"ez_reaches_edge",
      "The EZ reaches the edge of the scan, or B-scans that are missing or blank, so it may be "
      "larger than measured."},
@@ -92,6 +102,8 @@ std::vector<Flag> scan_flags(const ScanInfo& info) {
     if (is_implausible(info)) flags.push_back(Flag::scale_implausible);
     if (info.scale_origin == ScaleOrigin::preset) flags.push_back(Flag::scale_preset);
     if (!info.macular) flags.push_back(Flag::not_macular);
+    if (info.date && !obstacle_to_scan_date(*info.date, info.simulated).empty())
+        flags.push_back(Flag::date_impossible);
     return flags;
 }
 

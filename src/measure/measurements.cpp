@@ -13,6 +13,7 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/fovea.hpp"
 #include "measure/retina/maps.hpp"
+#include "measure/retina/oedema.hpp"
 #include "scan/doubt.hpp"
 
 namespace ezmap {
@@ -25,6 +26,13 @@ constexpr int enough_bscans = 5;
 
 void flag_if(Measurements& result, Flag flag, bool condition) {
     if (condition) result.flags.push_back(flag);
+}
+
+/// Such a flag says nothing of a scan without a scale, which has no widths, areas or sectors.
+bool is_about_sizes(Flag flag) {
+    return flag == Flag::ez_reaches_edge || flag == Flag::ungradable_touches_ez ||
+           flag == Flag::no_ez_at_fovea || flag == Flag::fovea_ungradable ||
+           flag == Flag::fovea_uncertain;
 }
 
 /// The fovea and the map after clean-up, which is all that a reader's copy inherits.
@@ -175,11 +183,14 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
     if (geometry.has_length()) measure_widths(result, doubt, geometry, edges, circle);
     if (edges.any() && result.ez_area_mm2)
         result.lower_bounds.push_back(&Measurements::ez_area_mm2);
+    const CircleValues circles = measure_circles(info, grading, result);
     for (const Quantity& quantity : all_quantities()) {
         if (!quantity.compute) continue;
-        if (const auto value = quantity.compute({info, geometry, grading, runs, result}))
+        if (const auto value = quantity.compute({info, geometry, grading, runs, result, circles}))
             quantity.set(result, *value);
     }
+    flag_if(result, Flag::oedema_thickening, circles[0].retinal_thickness_um > thickest_healthy_um);
+    flag_if(result, Flag::oedema_cysts, result.fovea && bscan_with_cysts(geometry, grading, *result.fovea));
 }
 
 }  // namespace
@@ -195,6 +206,10 @@ Measurements measure(const ScanInfo& info, const Grading& grading) {
     flag_if(result, Flag::untrained_device, from_model && !is_trained_device(info));
     flag_if(result, Flag::device_lines, origin.kind == GradingOrigin::Kind::device);
 
+    result.has_shadows = std::ranges::any_of(grading.bscans, [](const GradedBScan& bscan) {
+        return !bscan.sign(Sign::rpe_grey).empty();
+    });
+
     std::size_t ungradable = 0;
     for (const Run& run : runs.all()) ungradable += run.ungradable() ? run.columns() : 0;
     if (geometry.has_area()) {
@@ -206,6 +221,7 @@ Measurements measure(const ScanInfo& info, const Grading& grading) {
         flag_if(result, Flag::much_ungradable, ungradable > much * result.map.values.size());
         measure_gradable(result, info, grading, runs, geometry);
     }
+    if (!geometry.has_length()) std::erase_if(result.flags, is_about_sizes);
     std::ranges::sort(result.flags);
     return result;
 }

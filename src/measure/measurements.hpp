@@ -47,11 +47,18 @@ struct Measurements {
     /// The other quantities, by key. `value_of` reads either kind.
     std::map<std::string_view, double> computed;
 
+    /// Whether the grading has the vessels' shadows, by which visits can be told to be of one eye.
+    bool has_shadows = false;
+
     std::vector<Flag> flags;          ///< In the enum's order.
     std::vector<Value> lower_bounds;  ///< The values that the scan's edge cuts short.
 
     [[nodiscard]] bool has(Flag flag) const {
         return std::ranges::find(flags, flag) != flags.end();
+    }
+
+    [[nodiscard]] bool has_oedema() const {
+        return has(Flag::oedema_cysts) || has(Flag::oedema_thickening);
     }
 
     [[nodiscard]] bool is_lower_bound(Value value) const {

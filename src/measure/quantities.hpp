@@ -20,6 +20,8 @@ struct Quantity {
     enum class Role : std::uint8_t {
         headline,  ///< A measure that a list of scans shows.
         measure,   ///< It can be compared between gradings.
+        angle,     ///< Likewise, and it is shown with the width that it is `cut_with`.
+        fixed_field,  ///< Likewise, but worth showing only where the EZ leaves the scan.
         detail,
         bound,  ///< An end of an interval.
         aside,  ///< Worth showing only where it is not zero.
@@ -33,12 +35,14 @@ struct Quantity {
     /// Where `measure` leaves it, if it finds it on its way. Otherwise, how it is computed.
     Measurements::Value field = nullptr;
     std::optional<double> (*compute)(const MeasuredEz&) = nullptr;
-    /// For a computed one: it is a lower bound whenever the area is.
-    bool grows_with_area = false;
+    /// For a computed one: it is a lower bound whenever this is.
+    Measurements::Value cut_with = nullptr;
     /// For an end of an interval, the key of the quantity that it is shown with.
     std::string_view bound_of;
 
-    [[nodiscard]] bool is_measure() const { return role <= Role::measure; }
+    [[nodiscard]] bool is_measure() const { return role < Role::detail; }
+    /// Whether it has a line of its own among these results.
+    [[nodiscard]] bool is_listed(const Measurements& measurements) const;
     [[nodiscard]] std::optional<double> of(const Measurements& measurements) const;
     [[nodiscard]] bool is_lower_bound(const Measurements& measurements) const;
     /// For stored results.
@@ -74,6 +78,9 @@ std::span<const SectorQuantity> sector_quantities();
 /// Null for an unknown key.
 const Quantity* find_quantity(std::string_view key);
 
+/// As in "24.63 mm²".
+std::string amount_text(double value, int decimals, std::string_view unit);
+
 /// As in "24.63 mm²" or "≥ 51.20 mm²"; "–" if it is unknown.
 std::string value_text(const Quantity& quantity, const Measurements& measurements);
 
@@ -81,6 +88,9 @@ std::optional<Bounds> interval_of(const Quantity& quantity, const Measurements& 
 
 /// As in "23.90–25.41 mm²" or "at least 50.11 mm²"; empty without an interval.
 std::string interval_text(const Quantity& quantity, const Measurements& measurements);
+
+/// As in "20.6°" for a width; empty for any other quantity, and where the angle is unknown.
+std::string angle_text(const Quantity& quantity, const Measurements& measurements);
 
 /// As in "Left eye (OS), 2009-07-20".
 std::string visit_text(const ScanInfo& info);
@@ -101,11 +111,10 @@ std::string model_text(const GradingOrigin& origin);
 struct ResultLine {
     std::string_view key;
     std::string_view label;
-    std::string text;  ///< With its interval, if that has both ends.
+    std::string text;  ///< With its interval, if that has both ends, and its angle.
 };
 
-/// The known results, without the intervals' own keys and without an excluded or ungradable area
-/// of zero.
+/// Those that are listed.
 std::vector<ResultLine> result_lines(const Measurements& measurements);
 
 /// A column of CSV or a member of JSON. `monostate` is null.

@@ -185,6 +185,7 @@ Grading mean_grading(const ScanInfo& info, std::span<const Grading> members) {
     }
     for (int bscan = 0; bscan < info.bscans; ++bscan) {
         average_lines(members, bscan, mean.bscans[bscan]);
+        mean.bscans[bscan].signs = members.front().bscans[bscan].signs;
     }
 
     double squares = 0;

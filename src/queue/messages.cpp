@@ -49,6 +49,7 @@ void for_each_array(Row& row, const Visit& visit) {
     for (auto& line : row.lines) visit(line);
     visit(row.ez);
     visit(row.ez_probability);
+    for (auto& sign : row.signs) visit(sign);
 }
 
 /// It takes the message's last buffer.

@@ -3,6 +3,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "measure/retina/signs.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
 #include "study/fingerprint.hpp"
@@ -150,6 +151,8 @@ void ScanWorker::send_if_graded() {
     if (job_->pending()) return;
     Reply reply{.grading = Grading(), .on_gpu = on_gpu_};
     reply.grading->bscans = job_->take_result();
+    const int before = request_.first - with_context(*method_, request_.info, {request_.first, request_.count}).first;
+    read_signs(request_.info, std::span(block_).subspan(before), reply.grading->bscans);
     job_.reset();
     send_(std::move(reply));
 }

@@ -1,5 +1,7 @@
 #include "report/map_layers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -26,6 +28,18 @@ constexpr auto layers = std::to_array<MapLayer>({
      [](const LayerSource& from) {
          return thickness_map(from.info, from.grading, Line::ilm, Line::bm);
      }},
+    {"Outer nuclear thickness",
+     {.high = 160, .unit = "µm"},
+     [](const LayerSource& from) { return outer_nuclear_map(from.info, from.grading, from.map); }},
+    {"EZ attenuation",
+     {.high = 2, .unit = "EZ to pRPE", .steps = {"0 µm", "≤ 20 µm", "> 20 µm"}},
+     [](const LayerSource& from) { return attenuation_map(from.info, from.grading, from.map); }},
+    {"Relative EZ reflectivity",
+     {.low = 0.8, .high = 2.4, .unit = "× the retina's grey"},
+     [](const LayerSource& from) { return relative_reflectivity_map(from.grading, from.map); }},
+    {"Cysts",
+     {.high = 100, .unit = "µm of fluid"},
+     [](const LayerSource& from) { return cyst_map(from.grading); }},
     {"EZ reflectance",
      {.low = 0.2, .high = 0.9, .unit = "grey", .grey = true},
      [](const LayerSource& from) {
@@ -175,6 +189,11 @@ AScanMap<std::uint8_t> region_field(std::span<const std::uint8_t> values, std::u
     }
     if (geometry.has_map()) restore_area(field);
     return field;
+}
+
+std::string ColourBar::tick_text(int place) const {
+    if (!steps.front().empty()) return std::string(steps.at(place));
+    return fmt::format("{:g}", low + (high - low) * place / 2);
 }
 
 Rgba ColourBar::colour_at(double fraction) const {

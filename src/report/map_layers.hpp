@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "measure/ascan_map.hpp"
@@ -52,7 +54,10 @@ struct ColourBar {
     double high = 1;
     std::string_view unit;
     bool grey = false;
+    std::array<std::string_view, 3> steps;  ///< The ticks' names, if the values are three classes.
 
+    /// 0 is the foot, 1 the middle and 2 the top.
+    [[nodiscard]] std::string tick_text(int place) const;
     [[nodiscard]] Rgba colour_at(double fraction) const;
 };
 

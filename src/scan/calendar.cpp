@@ -18,6 +18,16 @@ bool is_valid(Date date) {
     return in_range && calendar_day(date).ok();
 }
 
+std::string_view obstacle_to_scan_date(Date date, bool simulated) {
+    constexpr int first_year = 1991;
+    constexpr int simulated_days_ahead = 30 * 365;
+    if (date.year < first_year) return "it is before there was OCT";
+    const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+    // It is tomorrow already in some time zones.
+    const auto latest = today.time_since_epoch().count() + (simulated ? simulated_days_ahead : 1);
+    return days_since_1970(date) > latest ? "it is in the future" : "";
+}
+
 int days_since_1970(Date date) {
     return static_cast<int>(std::chrono::sys_days(calendar_day(date)).time_since_epoch().count());
 }

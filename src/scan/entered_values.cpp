@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "scan/calendar.hpp"
 #include "scan/error.hpp"
 
 namespace ezmap {
@@ -30,17 +31,17 @@ ScanInfo with_entered_values(ScanInfo info, const EnteredValues& entered) {
     require_between(entered.axial_length_mm, 14, 40, "axial length", "mm");
 
     if (entered.axial_length_mm) {
+        if (!info.width_degrees) {
+            throw InputError(
+                "An axial length needs the scan's angle, which this file does not give. Leave it "
+                "out, and enter the scale if that is unknown or wrong.");
+        }
         if (entered.um_across) {
             throw InputError("An axial length replaces the lateral scale: give one or the other.");
         }
-        if (!info.width_degrees || !info.um_across) {
-            throw InputError(
-                "An axial length needs the scan's angle, which this file does not give. "
-                "Enter the scale instead.");
-        }
         const double um_across =
             1000 * mm_per_degree(*entered.axial_length_mm) * *info.width_degrees / info.width;
-        if (info.um_between) *info.um_between *= um_across / *info.um_across;
+        if (info.um_between && info.um_across) *info.um_between *= um_across / *info.um_across;
         info.um_across = um_across;
         info.scale_origin = ScaleOrigin::computed;
         info.scale_note = fmt::format("axial length {:.2f} mm", *entered.axial_length_mm);
@@ -69,6 +70,14 @@ ScanInfo with_entered_values(ScanInfo info, const EnteredValues& entered) {
     if (entered.eye) info.eye = *entered.eye;
     if (entered.date) info.date = entered.date;
     return info;
+}
+
+void require_possible_date(const ScanInfo& info, const EnteredValues& entered) {
+    if (!entered.date) return;
+    const std::string_view obstacle = obstacle_to_scan_date(*entered.date, info.simulated);
+    if (obstacle.empty()) return;
+    throw InputError(
+        fmt::format("The date {} cannot be a scan's: {}.", iso_text(*entered.date), obstacle));
 }
 
 }  // namespace ezmap

@@ -24,4 +24,8 @@ struct EnteredValues {
 /// entered lateral scale, and for one on a scan whose angle is unknown.
 ScanInfo with_entered_values(ScanInfo info, const EnteredValues& entered);
 
+/// Throws InputError for an entered date on which no scan was taken. It is for new entries only, as
+/// a study that holds one must still open.
+void require_possible_date(const ScanInfo& info, const EnteredValues& entered);
+
 }  // namespace ezmap

@@ -21,10 +21,16 @@ bool operator==(const GradedBScan& a, const GradedBScan& b) {
         return (std::isnan(x) && std::isnan(y)) ||
                std::bit_cast<std::uint32_t>(x) == std::bit_cast<std::uint32_t>(y);
     };
-    return a.ez == b.ez && a.ez_probability == b.ez_probability &&
+    return a.ez == b.ez && a.ez_probability == b.ez_probability && a.signs == b.signs &&
            std::ranges::all_of(all_lines, [&](Line line) {
                return std::ranges::equal(a.line(line), b.line(line), same_row);
            });
+}
+
+bool has_line(const Grading& grading, Line line) {
+    return std::ranges::any_of(grading.bscans, [line](const GradedBScan& bscan) {
+        return std::ranges::any_of(bscan.line(line), [](float row) { return !std::isnan(row); });
+    });
 }
 
 void derive_presence_from_lines(GradedBScan& bscan) {

@@ -21,6 +21,10 @@ std::string_view name_of(Line line);
 /// The values are those of an `.ez.npy` file.
 enum class EzState : std::uint8_t { absent = 0, present = 1, ungradable = 2, excluded = 3 };
 
+/// What the pixels show along a method's lines. measure/retina/signs.hpp defines each.
+enum class Sign : std::uint8_t { ez_reflectivity, cyst_height, rpe_grey };
+inline constexpr int sign_count = 3;
+
 /// What is known about each A-scan of one B-scan.
 struct GradedBScan {
     /// Rows from the top, where pixel row r spans r to r + 1. NaN where a line is absent.
@@ -28,6 +32,8 @@ struct GradedBScan {
     std::vector<EzState> ez;
     /// A model's probability that EZ is present, 0 to 255. Empty in other gradings.
     std::vector<std::uint8_t> ez_probability;
+    /// Read when a method draws its lines, as measuring has no pixels. Empty in other gradings.
+    std::array<std::vector<std::uint8_t>, sign_count> signs;
     /// Why a model left it ungradable, for `Method::finish`. Neither compared nor stored.
     bool upside_down = false;
     /// What each model of an ensemble found, for `Method::finish`. Neither compared nor stored.
@@ -40,6 +46,10 @@ struct GradedBScan {
     std::vector<float>& line(Line which) { return lines[static_cast<std::size_t>(which)]; }
     [[nodiscard]] const std::vector<float>& line(Line which) const {
         return lines[static_cast<std::size_t>(which)];
+    }
+
+    [[nodiscard]] const std::vector<std::uint8_t>& sign(Sign which) const {
+        return signs[static_cast<std::size_t>(which)];
     }
 
     /// Bit for bit, so that absent lines are equal.
@@ -88,6 +98,9 @@ struct Grading {
 
     friend bool operator==(const Grading&, const Grading&) = default;
 };
+
+/// Whether any A-scan has it.
+bool has_line(const Grading& grading, Line line);
 
 /// Sets presence from the lines alone: present where the EZ line lies above pRPE, ungradable where
 /// the B-scan has no line at all, and absent elsewhere.

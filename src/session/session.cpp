@@ -40,6 +40,7 @@ bool Session::advance() {
     practice.advance();
     saving.advance(budget);
     autosaving.advance();
+    if (workspace.screen != Screen::follow_up) follow_up.keep_tried_plan();
     if (workspace.screen == Screen::follow_up) {
         follow_up.advance(budget);
         modelling.advance();

@@ -85,17 +85,24 @@ Progression fit_progression(std::vector<Observation> observations) {
     return result;
 }
 
-Interval NoiseBand::around(double area_mm2) const {
-    const double root = std::sqrt(std::max(0.0, area_mm2));
-    return {std::pow(std::max(0.0, root - root_area_mm), 2), std::pow(root + root_area_mm, 2)};
+Interval ChangeBand::around(double value) const {
+    if (!on_root) return {value - size, value + size};
+    const double root = std::sqrt(std::max(0.0, value));
+    return {std::pow(std::max(0.0, root - size), 2), std::pow(root + size, 2)};
 }
 
-std::optional<AreaChange> judge_change(const Progression& areas_mm2, NoiseBand noise) {
-    if (areas_mm2.visits.size() < 2) return std::nullopt;
-    const Interval unchanged = noise.around(areas_mm2.visits.front().value);
-    const double last = areas_mm2.visits.back().value;
-    if (last < unchanged.low) return AreaChange::loss;
-    return last > unchanged.high ? AreaChange::gain : AreaChange::within_noise;
+std::optional<Change> judge_change(const Progression& fit, ChangeBand band) {
+    if (fit.visits.size() < 2) return std::nullopt;
+    const Interval unchanged = band.around(fit.visits.front().value);
+    const double last = fit.visits.back().value;
+    if (last < unchanged.low) return Change::loss;
+    return last > unchanged.high ? Change::gain : Change::within_noise;
+}
+
+std::optional<double> years_to_show(double value, double percent_per_year, ChangeBand band) {
+    const double limit = band.around(value).low;
+    if (!(limit > 0 && percent_per_year < 0)) return std::nullopt;
+    return std::log(limit / value) / std::log1p(percent_per_year / 100);
 }
 
 }  // namespace ezmap

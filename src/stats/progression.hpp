@@ -53,13 +53,25 @@ struct NoiseBand {
     double root_area_mm = default_mm;
 
     [[nodiscard]] bool is_default() const { return root_area_mm == default_mm; }
-    /// The areas that cannot be told from this one.
-    [[nodiscard]] Interval around(double area_mm2) const;
+
+    friend bool operator==(NoiseBand, NoiseBand) = default;
 };
 
-enum class AreaChange : unsigned char { within_noise, loss, gain };
+/// The same for any measure: ± `size` on its values, or on their square roots.
+struct ChangeBand {
+    double size = 0;
+    bool on_root = false;
+
+    /// The values that cannot be told from this one.
+    [[nodiscard]] Interval around(double value) const;
+};
+
+enum class Change : unsigned char { within_noise, loss, gain };
 
 /// From the first visit to the last. Needs two visits.
-std::optional<AreaChange> judge_change(const Progression& areas_mm2, NoiseBand noise);
+std::optional<Change> judge_change(const Progression& fit, ChangeBand band);
+
+/// How long a value takes to leave its band at a steady percentage a year. Empty if it never does.
+std::optional<double> years_to_show(double value, double percent_per_year, ChangeBand band);
 
 }  // namespace ezmap

@@ -17,12 +17,13 @@ static_assert(std::endian::native == std::endian::little, "numbers are written a
 /// The values of `count` A-scans follow it.
 struct Stretch {
     std::uint16_t bscan = 0;
-    std::uint16_t plane = 0;  ///< A line, or one of the two below.
+    std::uint16_t plane = 0;  ///< A line, or one of those below.
     std::uint16_t first = 0;
     std::uint16_t count = 0;
 };
 constexpr int state_plane = all_lines.size();
 constexpr int probability_plane = state_plane + 1;
+constexpr int first_sign_plane = probability_plane + 1;
 constexpr float deepest_row = 1e6;
 
 template <typename T>
@@ -64,6 +65,15 @@ void add_changes(Bytes& bytes, int bscan, int plane, const std::vector<T>& now,
         }
         add_stretch(bytes, bscan, plane, first, std::span(now).subspan(first, last + 1 - first));
         first = last;
+    }
+}
+
+/// For a plane that a grading may lack.
+void add_optional(Bytes& bytes, int bscan, int plane, const Bytes& now, const Bytes& before) {
+    if (now.size() != before.size()) {
+        add_stretch(bytes, bscan, plane, 0, std::span(now));
+    } else if (!now.empty()) {
+        add_changes(bytes, bscan, plane, now, before);
     }
 }
 
@@ -114,11 +124,9 @@ Bytes pack_changes(const Grading& grading, const Grading* base) {
             add_changes(bytes, bscan, line, rows, rows_before);
         }
         add_changes(bytes, bscan, state_plane, now.ez, before.ez);
-        if (now.ez_probability.size() != before.ez_probability.size()) {
-            add_stretch(bytes, bscan, probability_plane, 0, std::span(now.ez_probability));
-        } else if (!now.ez_probability.empty()) {
-            add_changes(bytes, bscan, probability_plane, now.ez_probability, before.ez_probability);
-        }
+        add_optional(bytes, bscan, probability_plane, now.ez_probability, before.ez_probability);
+        for (int sign = 0; sign < sign_count; ++sign)
+            add_optional(bytes, bscan, first_sign_plane + sign, now.signs[sign], before.signs[sign]);
     }
     return bytes;
 }
@@ -128,7 +136,7 @@ void apply_changes(Grading& grading, std::span<const std::uint8_t> changes) {
     while (!changes.empty()) {
         Stretch stretch;
         take(changes, std::span(&stretch, 1));
-        if (stretch.bscan >= grading.bscan_count() || stretch.plane > probability_plane ||
+        if (stretch.bscan >= grading.bscan_count() || stretch.plane >= first_sign_plane + sign_count ||
             stretch.first + stretch.count > grading.width()) {
             refuse();
         }
@@ -143,11 +151,12 @@ void apply_changes(Grading& grading, std::span<const std::uint8_t> changes) {
         } else if (stretch.plane == state_plane) {
             const auto is_unknown = [](EzState state) { return state > EzState::excluded; };
             if (std::ranges::any_of(take_into(bscan.ez), is_unknown)) refuse();
-        } else if (stretch.count == 0) {
-            bscan.ez_probability.clear();
         } else {
-            bscan.ez_probability.resize(grading.width());
-            take_into(bscan.ez_probability);
+            Bytes& plane = stretch.plane == probability_plane
+                               ? bscan.ez_probability
+                               : bscan.signs[stretch.plane - first_sign_plane];
+            plane.resize(stretch.count == 0 ? 0 : grading.width());
+            if (stretch.count > 0) take_into(plane);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,14 +15,17 @@
 namespace ezmap {
 
 struct RatePlan {
-    std::string measure = "ez_area_mm2";  ///< The only one that can be followed.
-    NoiseBand noise;
+    /// The key of one of `followed_measures`. If empty, the EZ area or, where that gives no rate,
+    /// what stands in for it best.
+    std::string measure;
+    NoiseBand noise;  ///< Of the EZ area.
     bool include_lower_bounds = false;
+    /// The site's own noise bands of other measures, by key and in their units.
+    std::map<std::string, double> own_bands;
+    /// Whether a visit counts though nothing shows it to be of the same eye.
+    bool include_unconfirmed = false;
 
-    friend bool operator==(const RatePlan& a, const RatePlan& b) {
-        return a.measure == b.measure && a.noise.root_area_mm == b.noise.root_area_mm &&
-               a.include_lower_bounds == b.include_lower_bounds;
-    }
+    friend bool operator==(const RatePlan&, const RatePlan&) = default;
 };
 
 /// Each name stands for the gradings so called, across the study's scans.

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/files/disk.hpp"
+#include "measure/retina/signs.hpp"
 #include "scan/error.hpp"
 #include "segment/model_identity.hpp"
 
@@ -126,7 +127,9 @@ std::vector<GradedBScan> Segmenter::grade_block(const ScanInfo& info, std::span<
                                                 BScanRange block) const {
     const auto job = method_.prepare_in_context(info, bscans, block);
     while (const Inference* next = job->pending()) job->accept(run(*next));
-    return job->take_result();
+    std::vector<GradedBScan> graded = job->take_result();
+    read_signs(info, bscans.subspan(block.first), graded);
+    return graded;
 }
 
 Grading Segmenter::grade(const ScanInfo& info, std::span<const BScan> bscans) const {

@@ -15,12 +15,14 @@ public:
                 "Give each eye's rate of change, and the cohort's mean",
                 {"ezmap progress visits.csv --id patient,eye --time date --value ez_area_mm2",
                  "ezmap progress clinic.ezmap --out figures",
+                 "ezmap progress clinic.ezmap --measure central_thickness_um",
                  "ezmap progress trial.ezmap --mixed --transform sqrt --group arm"}};
     }
 
     std::vector<Option> options() override {
         return input_.options({
-            {"--value", "COLUMN", "What is followed", &value_},
+            {"--value", "COLUMN", "What is followed in a table", &value_},
+            {"--measure", "KEY", "What is followed in a study file; else its own choice, or the EZ area, or the width of line scans", &plan_.measure},
             {"--mixed", "", "Also fit a mixed model, with eyes within patients", &mixed_},
             {"--transform",
              "SCALE",
@@ -31,23 +33,25 @@ public:
             {"--noise",
              "MM",
              "The site's own noise band, on the square root of area; else a study's own, or 0.2",
-             &noise_mm_,
+             &plan_.noise_mm,
              false,
              {},
              Option::Range{NoiseBand::least_mm, NoiseBand::most_mm}},
+            {"--band", "SIZE", "The same for any other measure, in its unit", &plan_.band, false, {}, Option::Range{1e-6, 1e6}},
+            {"--include-unconfirmed", "", "Count visits that nothing shows to be of the same eye", &plan_.include_unconfirmed},
         });
     }
 
     int run() override {
         return input_.run([this] {
-            report(input_.read_cohorts(std::vector(!value_.empty(), value_), noise_mm_).front());
+            report(input_.read_cohorts(std::vector(!value_.empty(), value_), plan_).front());
         });
     }
 
 private:
     void report(const Cohort& cohort) const {
         if (cohort.eyes_with_slope == 0)
-            throw InputError(findings_sentences(cohort_summary(cohort)));
+            throw InputError(findings_sentences(cohort_findings(cohort)));
         std::optional<CohortModel> fitted;
         if (mixed_ || input_.has_groups() || !transform_.empty())
             fitted = model_cohort(cohort, input_.model_plan(transform_));
@@ -63,7 +67,7 @@ private:
     std::string value_;
     std::string transform_;
     bool mixed_ = false;
-    std::optional<double> noise_mm_;
+    PlanOptions plan_;
 };
 
 }  // namespace

@@ -2,11 +2,22 @@
 
 #include <algorithm>
 
+#include "cli/analysis/parallel.hpp"
 #include "formats/common/text.hpp"
 #include "study/follow_up/follow_up.hpp"
 #include "study/follow_up/table_cohort.hpp"
 
 namespace ezmap {
+namespace {
+
+void apply_band(SeriesKind& kind, const PlanOptions& options) {
+    if (!options.band) return;
+    if (kind.has_area_band())
+        throw UsageError("An area's band is on its square root: give it with --noise.");
+    kind.own_band = options.band;
+}
+
+}  // namespace
 
 std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
     std::vector<Option> all{
@@ -32,15 +43,21 @@ std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
 }
 
 std::vector<Cohort> CohortInput::read_cohorts(const std::vector<std::string>& values,
-                                              std::optional<double> noise_mm) const {
+const PlanOptions& options) const {
     if (!control_.empty() && group_.empty()) throw UsageError("--control needs --group.");
     auto content = read_study();
-    if (!content) return follow_table(values, {noise_mm.value_or(NoiseBand::default_mm)});
+    if (!content) {
+        const bool by_key = values.empty() && !options.measure.empty();
+        std::vector<Cohort> cohorts = follow_table(by_key ? std::vector{options.measure} : values,
+                                                   {options.noise_mm.value_or(NoiseBand::default_mm)});
+        for (Cohort& cohort : cohorts) apply_band(cohort.kind, options);
+        return cohorts;
+    }
     if (!ids_.empty() || !values.empty() || !(time_ + dates_ + time_unit_).empty())
-        throw UsageError("A study file knows its eyes, dates and EZ areas: name no columns.");
+        throw UsageError("A study file knows its eyes, dates and measures: name no columns.");
     if (has_groups() && !equal_ignoring_case(group_, "arm"))
         throw UsageError("A study file's groups are its manifest's arms: give --group arm.");
-    return {follow_study(*content, noise_mm)};
+    return {follow_study(*content, options)};
 }
 
 ModelPlan CohortInput::model_plan(const std::string& transform) const {
@@ -50,19 +67,36 @@ ModelPlan CohortInput::model_plan(const std::string& transform) const {
     return {static_cast<Transform>(index), has_groups(), control_};
 }
 
-Cohort CohortInput::follow_study(StudyWithImages& content, std::optional<double> noise_mm) const {
-    RatePlan plan = content.study.rate_plan();
-    if (noise_mm) plan.noise = {*noise_mm};
-    plan.include_lower_bounds |= table_options().include_lower_bounds;
-    std::vector<FollowedEye> eyes;
-    for (const EyeId eye : eyes_of(content.study)) {
-        fit_all_vessels(content.study, eye, [&](ScanId scan) {
-            return content.readers.contains(scan) ? content.readers.at(scan)->read_fundus()
-                                                  : Image();
-        });
-        eyes.push_back(without_maps(follow_eye(content.study, eye, plan)));
+Cohort CohortInput::follow_study(StudyWithImages& content, const PlanOptions& options) const {
+    Study& study = content.study;
+    RatePlan plan = study.rate_plan();
+    try {
+        if (!options.measure.empty()) plan.measure = require_followed(options.measure).key;
+    } catch (const InputError& error) {
+        throw UsageError(error.what());
     }
-    return cohort_of_eyes(eyes, plan.noise);
+    if (options.noise_mm) plan.noise = {*options.noise_mm};
+    plan.include_lower_bounds |= table_options().include_lower_bounds;
+    plan.include_unconfirmed |= options.include_unconfirmed;
+    const std::vector<EyeId> ids = eyes_of(study);
+    const auto fundus_of = [&](ScanId scan) {
+        return content.readers.contains(scan) ? content.readers.at(scan)->read_fundus() : Image();
+    };
+    fit_all_vessels(study, ids, fundus_of, parallel_for);
+    std::vector<FollowedEye> eyes(ids.size());
+    const auto follow = [&] {
+        for (std::size_t i = 0; i < ids.size(); ++i) eyes[i] = follow_for_cohort(study, ids[i], plan);
+    };
+    follow();
+    if (const std::string stand_in = stand_in_for(eyes, plan); !stand_in.empty()) {
+        plan.measure = stand_in;
+        follow();
+    }
+    Cohort cohort = cohort_of_eyes(eyes, plan);
+    apply_band(cohort.kind, options);
+    if (std::ranges::count(cohort.left_out.items, unconfirmed_reason, &LeftOut::Item::reason) > 0)
+        cohort.notes.emplace_back("Confirm a visit in the page, or all with --include-unconfirmed.");
+    return cohort;
 }
 
 std::vector<Cohort> CohortInput::follow_table(const std::vector<std::string>& values,

@@ -2,6 +2,7 @@
 
 #include "measure/ez/runs.hpp"
 #include "measure/measurements.hpp"
+#include "measure/retina/sectors.hpp"
 #include "scan/geometry.hpp"
 
 namespace ezmap {
@@ -13,6 +14,7 @@ struct MeasuredEz {
     const Grading& grading;
     const Runs& runs;
     const Measurements& measured;
+    const CircleValues& circles;
 };
 
 }  // namespace ezmap

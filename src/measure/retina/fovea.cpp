@@ -36,12 +36,6 @@ constexpr double off_centre_mm = 4;
 constexpr double usual_um_deep = 3.9;
 constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 
-bool has_line(const Grading& grading, Line line) {
-    return std::ranges::any_of(grading.bscans, [line](const GradedBScan& bscan) {
-        return std::ranges::any_of(bscan.line(line), [](float row) { return !std::isnan(row); });
-    });
-}
-
 /// In µm, sampled every `step` columns: the thickness above `divide`, less a share of that below.
 ValueMap layer_balance(const Grading& grading, Line divide, float outer_share, int step,
                        float um_deep) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "measure/retina/layers.hpp"
+#include "measure/retina/signs.hpp"
 #include "scan/doubt.hpp"
 
 namespace ezmap {
@@ -13,6 +15,16 @@ constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 
 ValueMap blank_map(const Grading& grading) {
     return {grading.bscan_count(), grading.width(), unknown};
+}
+
+template <typename Value>
+ValueMap map_of(const Grading& grading, Value value) {
+    ValueMap map = blank_map(grading);
+    for (int bscan = 0; bscan < map.bscans; ++bscan) {
+        const auto row = map.row(bscan);
+        for (int column = 0; column < map.width; ++column) row[column] = value(bscan, column);
+    }
+    return map;
 }
 
 }  // namespace
@@ -37,6 +49,36 @@ ValueMap os_thickness_map(const ScanInfo& info, const Grading& grading, const Ez
         if (map.values[i] != EzState::present) thickness.values[i] = unknown;
     }
     return thickness;
+}
+
+ValueMap outer_nuclear_map(const ScanInfo& info, const Grading& grading, const EzMap& map) {
+    const auto um_deep = static_cast<float>(info.um_deep.value_or(unknown));
+    return map_of(grading, [&](int bscan, int column) {
+        const float px = outer_nuclear_px(grading.bscans[bscan], column, map.row(bscan)[column]);
+        return (px < 0 ? 0 : px) * um_deep;
+    });
+}
+
+ValueMap attenuation_map(const ScanInfo& info, const Grading& grading, const EzMap& map) {
+    if (!info.um_deep || !has_line(grading, Line::prpe)) return blank_map(grading);
+    return map_of(grading, [&](int bscan, int column) {
+        const EzState state = map.row(bscan)[column];
+        if (state != EzState::present) return state == EzState::ungradable ? unknown : 0;
+        return 2 - attenuation(outer_segments_px(grading.bscans[bscan], column) * *info.um_deep);
+    });
+}
+
+ValueMap relative_reflectivity_map(const Grading& grading, const EzMap& map) {
+    return map_of(grading, [&](int bscan, int column) {
+        const bool has_ez = map.row(bscan)[column] == EzState::present;
+        return has_ez ? ez_reflectivity(grading.bscans[bscan], column) : unknown;
+    });
+}
+
+ValueMap cyst_map(const Grading& grading) {
+    return map_of(grading, [&](int bscan, int column) {
+        return cyst_height_um(grading.bscans[bscan], column);
+    });
 }
 
 ValueMap ez_probability_map(const Grading& grading) {

@@ -14,6 +14,18 @@ ValueMap thickness_map(const ScanInfo& info, const Grading& grading, Line top, L
 /// EZ to pRPE in µm where `map` has EZ.
 ValueMap os_thickness_map(const ScanInfo& info, const Grading& grading, const EzMap& map);
 
+/// dINL to the EZ, or to pRPE where `map` has none, in µm.
+ValueMap outer_nuclear_map(const ScanInfo& info, const Grading& grading, const EzMap& map);
+
+/// 0 where `map` has no EZ, 1 where EZ to pRPE is at most 20 µm, and 2 where it is more.
+ValueMap attenuation_map(const ScanInfo& info, const Grading& grading, const EzMap& map);
+
+/// `ez_reflectivity` where `map` has EZ.
+ValueMap relative_reflectivity_map(const Grading& grading, const EzMap& map);
+
+/// `cyst_height_um`.
+ValueMap cyst_map(const Grading& grading);
+
 /// The model's probability that EZ is present, 0 to 1.
 ValueMap ez_probability_map(const Grading& grading);
 

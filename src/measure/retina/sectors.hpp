@@ -42,6 +42,10 @@ struct SectorValues {
     std::optional<double> os_volume_mm3;
     std::optional<double> retinal_thickness_um;  ///< ILM to BM.
     std::optional<double> retinal_volume_mm3;
+    std::optional<double> outer_nuclear_thickness_um;
+    std::optional<double> ez_absent_area_mm2;
+    std::optional<double> ez_attenuated_area_mm2;
+    std::optional<double> ez_relative_reflectivity;
 };
 
 /// A 20° scan is a little under 6 mm wide, and devices report its outer sectors all the same.
@@ -53,6 +57,18 @@ using SectorGrid = std::array<SectorValues, sector_count>;
 std::optional<SectorGrid> measure_sectors(const ScanInfo& info, const Grading& grading,
                                           const Measurements& measurements,
                                           std::optional<Point> centre_mm = {});
+
+/// The same values within each of the grid's three circles, on the fovea. Lines through the fovea
+/// give the thicknesses, with each A-scan standing for its ring.
+using CircleValues = std::array<SectorValues, etdrs_radii_mm.size()>;
+CircleValues measure_circles(const ScanInfo& info, const Grading& grading,
+                             const Measurements& measurements);
+
+/// The place in the grid of the sector at this offset from its centre; -1 outside the grid.
+int sector_at(Point offset_mm);
+
+/// As `SectorValues::name`.
+std::string_view sector_name(int sector, Eye eye, bool oriented);
 
 /// Without values if the grid has no sector of that name.
 SectorValues sector_named(const SectorGrid& grid, std::string_view name);

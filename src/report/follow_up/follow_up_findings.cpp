@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <set>
 
@@ -19,25 +20,27 @@ void append(std::vector<std::string>& notes, const std::vector<std::string>& mor
     notes.insert(notes.end(), more.begin(), more.end());
 }
 
-// A flag that several visits share is said once.
-std::vector<std::string> flags_by_visit(const FollowUp& follow_up) {
-    std::vector<std::pair<std::string, std::string>> visits_by_flag;
-    for (const Visit* visit : follow_up.compared_visits()) {
-        for (const std::string& flag : visit->flags) {
-            const auto known = std::ranges::find(visits_by_flag, flag,
-                                                 &std::pair<std::string, std::string>::first);
-            if (known == visits_by_flag.end()) {
-                visits_by_flag.emplace_back(flag, visit->title);
-            } else {
-                known->second += ", " + visit->title;
-            }
-        }
+/// Each eye's, after its name.
+std::vector<std::string> warnings_of(const Cohort& cohort) {
+    std::vector<std::string> warnings;
+    for (const EyeSeries& eye : cohort.eyes) {
+        for (const std::string& warning : eye.warnings) warnings.push_back(eye.name + ", " + warning);
     }
-    std::vector<std::string> notes;
-    notes.reserve(visits_by_flag.size());
-    for (const auto& [flag, visits] : visits_by_flag)
-        notes.push_back(fmt::format("{}: {}", visits, flag));
-    return notes;
+    return warnings;
+}
+
+std::string joined(std::initializer_list<std::string> sentences) {
+    std::string text;
+    for (const std::string& sentence : sentences)
+        text += (text.empty() || sentence.empty() ? "" : " ") + sentence;
+    return text;
+}
+
+/// The verdict, the change, and the eye's rate beside the typical one.
+std::string verdict_sentences(const SeriesKind& kind, const Progression& fit) {
+    const std::string headline = verdict_headline(kind, fit);
+    return joined({headline.empty() ? "" : headline + '.', verdict_text(kind, fit),
+                   typical_text(kind, fit)});
 }
 
 std::string estimate_cells(const std::optional<Estimate>& estimate) {
@@ -58,14 +61,14 @@ std::optional<double> sort_value(const SeriesKind& kind, const Progression& fit,
     const auto value_of = [](const std::optional<Estimate>& rate) {
         return rate ? std::optional(rate->value) : std::nullopt;
     };
-    const auto change = judge_change(fit, kind.noise);
+    const auto change = judge(kind, fit);
     const std::array<std::optional<double>, 6> values{
         0,
         fit.visits.size(),
         fit.span_years(),
         value_of(fit.slope_per_year()),
         value_of(fit.percent_per_year()),
-        change ? std::optional(static_cast<double>(*change)) : std::nullopt};
+        change ? std::optional(static_cast<double>(change->change)) : std::nullopt};
     return values.at(column);
 }
 
@@ -75,7 +78,7 @@ Findings follow_up_findings(const FollowUp& follow_up) {
     const Progression& fit = follow_up.series.fit;
     Findings findings{.title = fmt::format("Follow-up of {}{}", follow_up.series.name,
                                            follow_up.simulated ? " (simulated)" : ""),
-                      .lead = verdict_text(follow_up.kind, fit),
+                      .lead = verdict_sentences(follow_up.kind, fit),
                       .notes = follow_up.left_out.sentences(),
                       .methods = follow_up_methods(follow_up.kind, follow_up.series)};
     if (fit.linear) {
@@ -84,22 +87,21 @@ Findings follow_up_findings(const FollowUp& follow_up) {
             rate_text(fit.slope_per_year(), fit.percent_per_year(), follow_up.kind.unit));
         append(findings.notes, notes_on_fit(fit));
     }
-    append(findings.notes, follow_up.notes);
-    append(findings.notes, flags_by_visit(follow_up));
+    append(findings.notes, follow_up.series.warnings);
 
     TextTable visits{"Visits",
-                     {"Date", "Grading", "Its own EZ area", "Compared (mm²)", "Alignment"}};
+                     {"Date", "Grading", "Its own value", with_unit("Compared", follow_up.kind.unit), "Alignment"}};
     for (const Visit& visit : follow_up.visits) {
         visits.rows.push_back(
             {visit.title, visit.grading, visit.measured_text,
-             visit.compared_area_mm2 ? decimal_text(*visit.compared_area_mm2, 2) : "left out",
+             visit.compared_value ? decimal_text(*visit.compared_value, follow_up.kind.decimals.value_or(2)) : "left out",
              alignment_text(follow_up, visit)});
     }
     findings.tables.push_back(std::move(visits));
     findings.footnotes = {
         "Brackets hold 95 % intervals.",
-        "A compared area is in the baseline's scale, and only where every visit can be graded.",
-        noise_text(follow_up.kind.noise)};
+        "Compared values are in the baseline's scale, and areas are only of what every visit can grade.",
+        noise_text(follow_up.kind)};
     return findings;
 }
 
@@ -107,7 +109,7 @@ std::vector<std::string> rates_header(const SeriesKind& kind) {
     std::vector<std::string> header{"Eye", "Visits", "Years",
                                     kind.unit.empty() ? "Change a year" : kind.unit + " a year",
                                     "% a year"};
-    if (kind.is_area()) header.emplace_back("First to last visit");
+    if (band_of(kind)) header.emplace_back("First to last visit");
     return header;
 }
 
@@ -117,7 +119,9 @@ std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye)
                                  decimal_text(eye.fit.span_years(), 1),
                                  estimate_text(slope, rate_decimals(slope, kind.unit)),
                                  estimate_text(eye.fit.percent_per_year(), 1)};
-    if (kind.is_area()) row.push_back(slope ? verdict_headline(kind, eye.fit) : "–");
+    if (!band_of(kind)) return row;
+    const std::string outlook = outlook_text(kind, eye.fit);
+    row.push_back(!slope ? "–" : verdict_headline(kind, eye.fit) + (outlook.empty() ? "" : ". " + outlook));
     return row;
 }
 
@@ -137,7 +141,7 @@ std::vector<int> rates_order(const Cohort& cohort, int column, bool descending) 
     return order;
 }
 
-Findings cohort_summary(const Cohort& cohort) {
+Findings cohort_summary(const Cohort& cohort, std::size_t most_warnings) {
     Findings findings{.title = "Progression: " + cohort.kind.quantity,
                       .lead = "There is no rate.",
                       .notes = cohort.left_out.sentences(),
@@ -150,6 +154,13 @@ Findings cohort_summary(const Cohort& cohort) {
             "Brackets hold 95 % intervals. An eye's needs three dates.");
     }
     append(findings.notes, cohort.notes);
+    std::vector<std::string> warnings = warnings_of(cohort);
+    if (const std::size_t all = warnings.size(); all > most_warnings) {
+        warnings.resize(most_warnings);
+        warnings.push_back(fmt::format("The report and each eye's own follow-up have {}.",
+                                       counted(all - most_warnings, "more warning")));
+    }
+    append(findings.notes, warnings);
     append(findings.footnotes, cohort.footnotes);
     if (const auto names = gradings_of(cohort); !names.empty()) {
         findings.footnotes.push_back(
@@ -162,13 +173,19 @@ Findings cohort_summary(const Cohort& cohort) {
             fmt::format("A fit ends at an eye's first zero, which leaves out {}.",
                         counted(after_zero, "later scan")));
     }
-    if (cohort.kind.is_area() && cohort.mean_slope_per_year)
-        findings.footnotes.push_back(noise_text(cohort.kind.noise));
+    if (!cohort.mean_slope_per_year) return findings;
+    findings.footnotes.push_back(noise_text(cohort.kind));
+    if (const auto typical = typical_rate(cohort.kind)) {
+        findings.footnotes.push_back(fmt::format("The typical rate is that of X-linked RP: {} % a year, {}.",
+                                                 decimal_text(typical->percent_per_year, 1), typical->source));
+    }
     return findings;
 }
 
 Findings cohort_findings(const Cohort& cohort) {
-    Findings findings = cohort_summary(cohort);
+    Findings findings = cohort_summary(cohort, SIZE_MAX);
+    if (cohort.eyes.size() == 1 && cohort.mean_slope_per_year)
+        findings.lead += ' ' + verdict_sentences(cohort.kind, cohort.eyes.front().fit);
     TextTable table{"Rates", rates_header(cohort.kind)};
     for (const EyeSeries& eye : cohort.eyes) table.rows.push_back(rates_row(cohort.kind, eye));
     findings.tables.push_back(std::move(table));
@@ -176,11 +193,13 @@ Findings cohort_findings(const Cohort& cohort) {
 }
 
 std::string visits_csv(const FollowUp& follow_up) {
-    std::string csv = "id,date,grading,compared_area_mm2,alignment,left_out\n";
+    const std::string& key = follow_up.kind.key;
+    std::string csv = fmt::format("id,date,grading,compared_{},alignment,left_out\n",
+                                  key == "ez_area_mm2" ? "area_mm2" : key);
     for (const Visit& visit : follow_up.visits) {
         csv += fmt::format("{},{},{},{},{},{}\n", csv_cell(follow_up.series.name),
                            visit.date ? iso_text(*visit.date) : "", csv_cell(visit.grading),
-                           visit.compared_area_mm2 ? fmt::to_string(*visit.compared_area_mm2) : "",
+                           visit.compared_value ? fmt::to_string(*visit.compared_value) : "",
                            csv_cell(alignment_text(follow_up, visit)), csv_cell(visit.left_out));
     }
     return csv;

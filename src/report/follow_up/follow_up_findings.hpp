@@ -19,7 +19,7 @@ std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye)
 std::vector<int> rates_order(const Cohort& cohort, int column, bool descending);
 
 /// The cohort's findings without the table of eyes, which may be very long.
-Findings cohort_summary(const Cohort& cohort);
+Findings cohort_summary(const Cohort& cohort, std::size_t most_warnings = 4);
 
 /// A row for each visit.
 std::string visits_csv(const FollowUp& follow_up);

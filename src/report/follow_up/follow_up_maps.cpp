@@ -6,6 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "measure/retina/sectors.hpp"
+#include "study/follow_up/thickness_change.hpp"
+
 namespace ezmap {
 namespace {
 
@@ -16,6 +19,9 @@ constexpr Ink map_ink(std::uint32_t colour) { return {colour, colour}; }
 constexpr std::uint32_t kept_colour = 0x3d9be0;
 constexpr std::uint32_t lost_colour = 0xf07f1e;
 constexpr std::uint32_t gained_colour = 0xf0e442;
+constexpr std::uint32_t thinner_colour = 0x56c0ff;
+constexpr std::uint32_t unchanged_colour = 0x3a3f46;
+constexpr std::uint32_t thicker_colour = 0xffa030;
 constexpr std::uint32_t hatch_colour = 0x8a929c;
 constexpr std::uint32_t ground_colour = 0x23272d;
 
@@ -34,7 +40,7 @@ Plot map_plot(const FollowUp& follow_up, std::string file_stem, std::string titl
               double reach_mm = 1.5) {
     Plot plot{.file_stem = std::move(file_stem), .title = std::move(title), .square = true};
     if (!follow_up.baseline) {
-        plot.message = "A map needs a volume scan with a known scale.";
+        plot.message = "A map needs a scan with a known scale.";
         return plot;
     }
     for (const Visit& visit : follow_up.visits) {
@@ -142,10 +148,10 @@ Plot outlines_plot(const FollowUp& follow_up, const PlacedImage& fundus) {
 Plot change_plot(const FollowUp& follow_up, const PlacedImage& fundus, const Visit* earlier,
                  const Visit* later) {
     Plot plot = map_plot(follow_up, "loss", "What was lost");
-    const auto is_compared = [](const Visit* visit) { return visit && visit->left_out.empty(); };
+    const auto is_compared = [](const Visit* visit) { return visit && !visit->cells.empty(); };
     if (plot.message.empty() &&
         (!is_compared(earlier) || !is_compared(later) || earlier == later)) {
-        plot.message = "A map of loss needs two visits that can be compared.";
+        plot.message = "A map of loss needs two volume scans that can be compared.";
     }
     if (!plot.message.empty()) return plot;
 
@@ -184,6 +190,37 @@ Plot change_plot(const FollowUp& follow_up, const PlacedImage& fundus, const Vis
         plot.captions.emplace_back(
             "Hatched: ungradable or not scanned at some visit, and never counted as loss.");
     }
+    mark_fovea(plot);
+    return plot;
+}
+
+Plot thickness_change_plot(const Study& study, const FollowUp& follow_up, const PlacedImage& fundus,
+                           const Visit* earlier, const Visit* later) {
+    constexpr double full_um = 100;
+    Plot plot = map_plot(follow_up, "thickness", "Change of retinal thickness", etdrs_radii_mm.back());
+    if (!plot.message.empty()) return plot;
+    const auto change = earlier && later && earlier != later
+                            ? ThicknessChange::between(study, *earlier, *later)
+                            : std::nullopt;
+    if (!change) {
+        plot.message = "A map of thickness change needs two volume scans of one eye, with lines.";
+        return plot;
+    }
+    plot.title += fmt::format(" from {} to {}", earlier->title, later->title);
+    const auto colour_of = [](double change_um) {
+        return mixed(unchanged_colour, change_um < 0 ? thinner_colour : thicker_colour,
+                     std::sqrt(std::min(1.0, std::max(0.0, std::abs(change_um) - 5) / (full_um - 5))));
+    };
+    paint_backdrop(plot, follow_up, fundus, [&](std::uint32_t ground, Point place_mm, int diagonal) {
+        const double change_um = change->um_at(place_mm);
+        if (!std::isnan(change_um)) return colour_of(change_um);
+        return diagonal % 8 < 2 ? mixed(ground, hatch_colour, 0.7) : ground;
+    });
+    for (const auto& [um, legend] : {std::pair{-full_um, "−100 µm"}, {-30.0, "−30"}, {0.0, "0"},
+                                    {30.0, "+30"}, {full_um, "+100 µm"}}) {
+        plot.series.push_back({Kind::key, map_ink(colour_of(um)), {}, legend});
+    }
+    plot.captions.emplace_back("ILM to BM. Hatched: not scanned, or without lines, at either visit.");
     mark_fovea(plot);
     return plot;
 }

@@ -13,6 +13,10 @@ Plot outlines_plot(const FollowUp& follow_up, const PlacedImage& fundus);
 Plot change_plot(const FollowUp& follow_up, const PlacedImage& fundus, const Visit* earlier,
                  const Visit* later);
 
+/// Likewise. It reads both visits' lines: see `Study::fetch_content`.
+Plot thickness_change_plot(const Study& study, const FollowUp& follow_up, const PlacedImage& fundus,
+                           const Visit* earlier, const Visit* later);
+
 /// A chequerboard of the baseline and a placed visit.
 Plot alignment_plot(const FollowUp& follow_up, const PlacedImage& fundus, const Visit& visit,
                     const PlacedImage& visit_fundus);

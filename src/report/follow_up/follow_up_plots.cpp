@@ -58,13 +58,13 @@ Plot time_plot(const SeriesKind& kind, const EyeSeries& eye) {
         values.add(scan.value);
     }
     plot.x = kind.dated ? date_axis(years) : linear_axis("Time (years)", years);
-    if (kind.is_area()) {
-        const Interval unchanged = kind.noise.around(eye.fit.visits.front().value);
+    if (const auto band = band_of(kind)) {
+        const Interval unchanged = band->around(eye.fit.visits.front().value);
         plot.series.push_back({Kind::band,
                                muted_ink,
                                {{plot.x.min, unchanged.low}, {plot.x.max, unchanged.high}},
                                "noise about the first visit"});
-        values.add(0);
+        values.add(band->on_root ? 0 : unchanged.low);
         values.add(unchanged.high);
     }
     plot.y = linear_axis(with_unit(kind.quantity, kind.unit), values);
@@ -75,7 +75,7 @@ Plot time_plot(const SeriesKind& kind, const EyeSeries& eye) {
     if (eye.fit.linear)
         plot.captions.push_back(
             rate_text(eye.fit.slope_per_year(), eye.fit.percent_per_year(), kind.unit));
-    if (kind.is_area()) plot.captions.push_back(noise_text(kind.noise));
+    plot.captions.push_back(noise_text(kind));
     drop_hidden_points(plot);
     return plot;
 }
@@ -125,9 +125,7 @@ std::vector<Plot> cohort_plots(const Cohort& cohort) {
 }
 
 std::string observation_text(const SeriesKind& kind, Observation observation) {
-    const std::string value =
-        decimal_text(observation.value, kind.is_area() ? 2 : decimals_for(observation.value / 10));
-    return fmt::format("{}: {}", time_text(kind, observation.years), before_unit(value, kind.unit));
+    return fmt::format("{}: {}", time_text(kind, observation.years), amount_text(kind, observation.value));
 }
 
 }  // namespace ezmap

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/drawing/plot.hpp"
-#include "study/follow_up/rates.hpp"
+#include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
 

@@ -6,6 +6,7 @@
 
 #include "report/methods/methods_text.hpp"
 #include "report/methods/shared_text.hpp"
+#include "study/follow_up/verdict.hpp"
 #include "report/tables/records.hpp"
 
 namespace ezmap {
@@ -165,11 +166,8 @@ std::string sources_sentences(const Cohort& cohort) {
 }
 
 std::string noise_sentence(const SeriesKind& kind) {
-    if (!kind.is_area()) return "";
-    return fmt::format(
-        " Change from the first to the last visit was judged against ±{:g} mm on the square root "
-        "of area.",
-        kind.noise.root_area_mm);
+    if (!band_of(kind)) return "";
+    return fmt::format(" Change from the first to the last visit was judged against {}.", band_text(kind));
 }
 
 }  // namespace

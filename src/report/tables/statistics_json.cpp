@@ -2,6 +2,7 @@
 
 #include "report/methods/methods_text.hpp"
 #include "scan/json_fields.hpp"
+#include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
 namespace {
@@ -174,8 +175,17 @@ std::string eye_json(const SeriesKind& kind, const EyeSeries& eye) {
     put(json, "slope_per_year", eye.fit.slope_per_year());
     put(json, "percent_per_year", eye.fit.percent_per_year());
     json["change"] = text_or_null(change_name(kind, eye.fit));
+    const std::optional<Verdict> verdict = judge(kind, eye.fit);
+    json["verdict"] = text_or_null(verdict_headline(kind, eye.fit));
+    put(json, "difference", part(verdict, &Verdict::difference));
+    const auto shows_by = verdict ? verdict->shows_by_years : std::nullopt;
+    json["typical_loss_shows_by"] =
+        shows_by && kind.dated ? Json(time_text(kind, *shows_by)) : Json(shows_by);
+    json["typical_percent_per_year"] = part(typical_rate(kind), &TypicalRate::percent_per_year);
+    json["measure"] = text_or_null(kind.key);
     if (!eye.gradings.empty()) json["gradings"] = eye.gradings;
     json["notes"] = notes_on_fit(eye.fit);
+    json["warnings"] = eye.warnings;
     return line_of(json);
 }
 
@@ -184,7 +194,10 @@ std::string cohort_json(const Cohort& cohort, Detail detail, const CohortModel* 
     put(json, "mean_slope_per_year", cohort.mean_slope_per_year);
     put(json, "mean_percent_per_year", cohort.mean_percent_per_year);
     json["unit"] = text_or_null(cohort.kind.unit);
-    json["noise_band_mm"] = cohort.kind.is_area() ? Json(cohort.kind.noise.root_area_mm) : Json();
+    json["noise_band_mm"] = cohort.kind.has_area_band() ? Json(cohort.kind.noise.root_area_mm) : Json();
+    json["measure"] = text_or_null(cohort.kind.key);
+    json["noise_band"] = part(band_of(cohort.kind), &ChangeBand::size);
+    json["noise_band_text"] = noise_text(cohort.kind);
     if (model) json["mixed"] = model_json(*model);
     if (detail == Detail::summary) return line_of(json);
 
@@ -193,7 +206,12 @@ std::string cohort_json(const Cohort& cohort, Detail detail, const CohortModel* 
     for (const std::string& note : cohort.footnotes) json["notes"].push_back(note);
     if (!cohort.reading.empty()) json["notes"].push_back(cohort.reading);
     std::string lines;
-    for (const EyeSeries& eye : cohort.eyes) lines += eye_json(cohort.kind, eye);
+    json["warnings"] = Json::array();
+    for (const EyeSeries& eye : cohort.eyes) {
+        lines += eye_json(cohort.kind, eye);
+        for (const std::string& warning : eye.warnings)
+            json["warnings"].push_back(eye.name + ", " + warning);
+    }
     return lines + line_of(json);
 }
 

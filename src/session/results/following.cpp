@@ -17,7 +17,27 @@ namespace {
 
 constexpr const char* unfinished = "The rates are still being worked out.";
 
+/// Each visit's own, so that a misfiled scan shows.
+TextTable identities_of(const Study& study, const FollowUp& follow_up) {
+    TextTable table{"Patient", {"Visit", "Name", "Patient number", "Born", "File"}};
+    for (const Visit& visit : follow_up.visits) {
+        const ScanInfo& info = study.scan(visit.scan).info;
+        const Identity& identity = info.identity;
+        table.rows.push_back({visit.title, identity.name, identity.patient_number,
+                              identity.birth_date ? iso_text(*identity.birth_date) : "", info.source});
+    }
+    return table;
+}
+
 }  // namespace
+
+bool fetch_lines(const Study& study, const Visit* earlier, const Visit* later) {
+    bool fetched = true;
+    for (const Visit* visit : {earlier, later}) {
+        if (visit) fetched &= study.fetch_content(visit->scan, study.scan(visit->scan).of_record);
+    }
+    return fetched;
+}
 
 const Visit* placed_visit(const FollowUp& follow_up, ScanId scan) {
     const auto found = std::ranges::find(follow_up.visits, scan, &Visit::scan);
@@ -30,12 +50,18 @@ EyeId Following::selected_eye() const {
 }
 
 RatePlan Following::plan() const {
+    if (tried_plan_) return *tried_plan_;
     return table_.in_use() ? table_plan_ : workspace_.visible().rate_plan();
+}
+
+const SeriesKind* Following::kind() const {
+    if (const OneEye* one = one_eye()) return &one->follow_up.kind;
+    return many_eyes() ? &many_eyes()->cohort.kind : nullptr;
 }
 
 Following::Inputs Following::inputs_of(EyeId eye) const {
     const Study& study = workspace_.study;
-    Inputs inputs{.plan = study.rate_plan(), .eye_title = eye_title(study, eye)};
+    Inputs inputs{.plan = plan(), .eye_title = eye_title(study, eye)};
     for (const ScanId id : study.visits(eye.patient, eye.eye)) {
         // Each block of an analysis changes the scan, and none changes the rate.
         inputs.revisions.emplace_back(id,
@@ -46,14 +72,14 @@ Following::Inputs Following::inputs_of(EyeId eye) const {
 
 Following::Inputs Following::inputs() const {
     if (table_.in_use()) {
-        return {.plan = table_plan_,
+        return {.plan = plan(),
                 .table_revision = table_.revision(),
                 .columns = columns_,
                 .hides_identities = workspace_.hide_identities};
     }
     if (!workspace_.visible().find(workspace_.selected)) return {};
     if (!shows_all_eyes_) return inputs_of(selected_eye());
-    return {.revisions = {{ScanId{}, workspace_.study.revision()}}};
+    return {.plan = plan(), .revisions = {{ScanId{}, workspace_.study.revision()}}};
 }
 
 std::size_t Following::visits_in_analysis() const {
@@ -109,14 +135,20 @@ PlacedImage Following::placed_fundus(std::optional<ScanId> scan) const {
     return place ? PlacedImage{image, *place} : PlacedImage{};
 }
 
-Download Following::report(std::array<ScanId, 2> pair) const {
+Download Following::report(std::array<ScanId, 2> pair, bool with_identity) const {
     if (!one_eye() || !is_final()) throw InputError(unfinished);
     const FollowUp& follow_up = one_eye_->follow_up;
     const PlacedImage fundus = placed_fundus(follow_up.baseline);
     Findings findings = one_eye_->findings;
+    const Study& study = workspace_.study;
+    const Visit* earlier = placed_visit(follow_up, pair[0]);
+    const Visit* later = placed_visit(follow_up, pair[1]);
+    if (!fetch_lines(study, earlier, later)) throw InputError("The study is still being read. Try again.");
     findings.plots = {one_eye_->time_plot, outlines_plot(follow_up, fundus),
-                      change_plot(follow_up, fundus, placed_visit(follow_up, pair[0]),
-                                  placed_visit(follow_up, pair[1]))};
+                      change_plot(follow_up, fundus, earlier, later),
+                      thickness_change_plot(study, follow_up, fundus, earlier, later)};
+    std::erase_if(findings.plots, [](const Plot& plot) { return !plot.backdrop.width && plot.square; });
+    if (with_identity) findings.tables.push_back(identities_of(study, follow_up));
     return {"follow-up.report.html", "text/html", findings_html(findings)};
 }
 
@@ -134,7 +166,12 @@ void Following::follow(std::optional<EyeId> eye) {
     if (!visits.empty()) workspace_.select(visits.front());
 }
 
+void Following::keep_tried_plan() {
+    if (const auto tried = std::exchange(tried_plan_, {})) set_plan(*tried);
+}
+
 void Following::set_plan(const RatePlan& plan) {
+    tried_plan_.reset();
     if (table_.in_use()) {
         table_plan_ = plan;
     } else {
@@ -177,24 +214,32 @@ void Following::nudge(ScanId visit, Point shift_mm, double degrees) {
     nudge_visit(workspace_.study, *eye->follow_up.baseline, visit, shift_mm, degrees);
 }
 
+void Following::confirm_visits() {
+    const OneEye* eye = one_eye();
+    if (!eye) return;
+    for (const Visit& visit : eye->follow_up.visits) {
+        if (visit.left_out == unconfirmed_reason) nudge(visit.scan, {}, 0);
+    }
+}
+
 void Following::align_automatically(ScanId visit) {
     if (workspace_.visible().find(visit)) workspace_.study.align_by_hand(visit, std::nullopt);
 }
 
 bool Following::fit_vessels(ScanId baseline, ScanId visit, Budget& budget) {
     Study& study = workspace_.study;
-    if (!aligner_ || aligning_ != std::pair(baseline, visit)) {
+    if (!fitting_ || aligning_ != std::pair(baseline, visit)) {
         const bool has_baseline = workspace_.gather_vessels(baseline);
         if (!workspace_.gather_vessels(visit) || !has_baseline) return false;
         if (!can_fit_vessels(study, baseline, visit)) return true;
         aligning_ = {baseline, visit};
-        aligner_ = start_vessel_fit(study, baseline, visit);
-        if (!aligner_) return false;
+        fitting_ = start_vessel_fit(study, baseline, visit);
+        if (!fitting_) return false;
     }
     do {
-        if (const auto fit = aligner_->step()) {
+        if (const auto fit = fitting_()) {
             store_vessel_fit(study, baseline, visit, *fit);
-            aligner_.reset();
+            fitting_ = nullptr;
             return true;
         }
     } while (!budget.is_spent());
@@ -209,16 +254,20 @@ bool Following::prepare(EyeId eye, Budget& budget) {
         if (scan.grading_of_record()) fetched &= study.fetch_numbers(id, scan.of_record);
     }
     if (!fetched) return false;
-    const std::vector<ScanId> visits = placeable_visits(study, eye);
-    return std::ranges::all_of(visits, [&](ScanId visit) {
-        return !awaits_vessel_fit(study, visits.front(), visit) ||
-               fit_vessels(visits.front(), visit, budget);
-    });
+    // What one round finds may give the eye another baseline.
+    for (std::vector<ScanId> visits, before;; before = visits) {
+        visits = placeable_visits(study, eye);
+        if (visits == before) return true;
+        for (const ScanId visit : visits) {
+            if (awaits_vessel_fit(study, visits.front(), visit) && !fit_vessels(visits.front(), visit, budget))
+                return false;
+        }
+    }
 }
 
 bool Following::follow_one(Budget& budget) {
     if (!prepare(selected_eye(), budget)) return false;
-    FollowUp follow_up = follow_eye(workspace_.study, selected_eye());
+    FollowUp follow_up = follow_eye(workspace_.study, selected_eye(), plan());
     Findings findings = follow_up_findings(follow_up);
     Plot plot = time_plot(follow_up.kind, follow_up.series);
     if (follow_up.simulated) plot.captions.emplace_back("Simulated eye.");
@@ -226,23 +275,33 @@ bool Following::follow_one(Budget& budget) {
     return true;
 }
 
-bool Following::follow_all(Budget& budget) {
-    const Study& study = workspace_.study;
-    if (visits_in_analysis() > 0) return false;
-    std::vector<EyeId> eyes = eyes_of(study);
+std::optional<std::vector<FollowedEye>> Following::follow_each(const std::vector<EyeId>& eyes, const RatePlan& plan, Budget& budget) {
     std::vector<FollowedEye> all;
     bool has_worked = false;
     for (const EyeId eye : eyes) {
-        auto& [made_from, followed] = followed_[eye];
+        auto& [made_from, followed] = followed_[{eye, plan.measure}];
         if (made_from != inputs_of(eye)) {
-            if (std::exchange(has_worked, true) && budget.is_spent()) return false;
-            if (!prepare(eye, budget)) return false;
-            followed = without_maps(follow_eye(study, eye));
+            if (std::exchange(has_worked, true) && budget.is_spent()) return std::nullopt;
+            if (!prepare(eye, budget)) return std::nullopt;
+            followed = follow_for_cohort(workspace_.study, eye, plan);
             made_from = inputs_of(eye);
         }
         all.push_back(followed);
     }
-    Cohort cohort = cohort_of_eyes(all, study.rate_plan().noise);
+    return all;
+}
+
+bool Following::follow_all(Budget& budget) {
+    if (visits_in_analysis() > 0) return false;
+    std::vector<EyeId> eyes = eyes_of(workspace_.study);
+    RatePlan plan = this->plan();
+    auto all = follow_each(eyes, plan, budget);
+    if (const std::string stand_in = all ? stand_in_for(*all, plan) : ""; !stand_in.empty()) {
+        plan.measure = stand_in;
+        all = follow_each(eyes, plan, budget);
+    }
+    if (!all) return false;
+    Cohort cohort = cohort_of_eyes(*all, plan);
     Findings summary = cohort_summary(cohort);
     many_eyes_ = {std::move(cohort), std::move(summary), std::move(eyes)};
     return true;
@@ -253,8 +312,10 @@ Cohort Following::table_cohort(ColumnRef value) const {
     for (const auto& name : {columns_.patient, columns_.eye}) {
         if (name) over_time.eye.push_back(*name);
     }
-    Cohort cohort =
-        cohort_of_table(table_.tables(), over_time, table_.options(), table_plan_.noise);
+    const RatePlan plan = this->plan();
+    Cohort cohort = cohort_of_table(table_.tables(), over_time, table_.options(), plan.noise);
+    if (const auto own = plan.own_bands.find(cohort.kind.band_key()); own != plan.own_bands.end())
+        cohort.kind.own_band = own->second;
     for (std::size_t eye = 0; eye < cohort.eyes.size() && workspace_.hide_identities; ++eye) {
         cohort.eyes[eye].name = fmt::format("Eye {}", eye + 1);
     }

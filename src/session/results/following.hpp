@@ -25,6 +25,9 @@ inline constexpr const char* follow_up_invitation =
 /// Null unless it is one of the eye's, with a place on the baseline.
 const Visit* placed_visit(const FollowUp& follow_up, ScanId scan);
 
+/// Whether the lines of those that are not null are at hand; if not, they have been asked for.
+bool fetch_lines(const Study& study, const Visit* earlier, const Visit* later);
+
 /// Rates of change: of the selected scan's eye, of every eye, or of the open table's.
 class Following {
 public:
@@ -57,6 +60,8 @@ public:
     [[nodiscard]] EyeId selected_eye() const;
     /// The study's, or the table's own.
     [[nodiscard]] RatePlan plan() const;
+    /// Of the result; null while there is none.
+    [[nodiscard]] const SeriesKind* kind() const;
     [[nodiscard]] const Columns& columns() const { return columns_; }
 
     /// Whether the result is of things as they are now.
@@ -75,13 +80,17 @@ public:
     [[nodiscard]] PlacedImage placed_fundus(std::optional<ScanId> scan) const;
     /// Of the open table, with another column of values. Throws InputError.
     [[nodiscard]] Cohort table_cohort(ColumnRef value) const;
-    /// Of `one_eye`, with the map of loss between these two visits.
-    [[nodiscard]] Download report(std::array<ScanId, 2> pair = {}) const;
+    /// Of `one_eye`, with the maps of change between these two visits.
+    [[nodiscard]] Download report(std::array<ScanId, 2> pair = {}, bool with_identity = false) const;
     [[nodiscard]] Download csv() const;
 
     /// With none, every eye.
     void follow(std::optional<EyeId> eye);
     void set_plan(const RatePlan& plan);
+    /// While a number is being typed: results follow it, and the study is left alone until the next.
+    void try_plan(const RatePlan& plan) { tried_plan_ = plan; }
+    void keep_tried_plan();
+    [[nodiscard]] bool has_tried_plan() const { return tried_plan_.has_value(); }
     void set_columns(const Columns& columns);
     /// As `Study`'s. Each does nothing for a scan that has gone.
     void set_left_out(ScanId visit, const std::optional<std::string>& reason);
@@ -91,6 +100,11 @@ public:
     void nudge(ScanId visit, Point shift_mm, double degrees);
     void align_automatically(ScanId visit);
 
+    /// Every visit of `one_eye` that is held back for want of an infrared image.
+    void confirm_visits();
+
+    /// Fetches an eye's numbers and fits its vessels. Returns whether `follow_eye` can now be called.
+    bool prepare(EyeId eye, Budget& budget);
     void advance(Budget& budget);
 
 private:
@@ -110,15 +124,16 @@ private:
     [[nodiscard]] Inputs inputs_of(EyeId eye) const;
     /// Each returns whether it came to an end.
     bool fit_vessels(ScanId baseline, ScanId visit, Budget& budget);
-    bool prepare(EyeId eye, Budget& budget);
     bool follow_one(Budget& budget);
     bool follow_all(Budget& budget);
+    std::optional<std::vector<FollowedEye>> follow_each(const std::vector<EyeId>& eyes, const RatePlan& plan, Budget& budget);
     void follow_table();
 
     Workspace& workspace_;
     OpenTable& table_;
     bool shows_all_eyes_ = false;
     RatePlan table_plan_;
+    std::optional<RatePlan> tried_plan_;
     Columns columns_;
     int table_serial_ = 0;
 
@@ -128,9 +143,10 @@ private:
     std::optional<TableProblem> problem_;
     int serial_ = 0;
 
-    std::optional<VesselAligner> aligner_;
+    VesselFitting fitting_;
     std::pair<ScanId, ScanId> aligning_;
-    std::map<EyeId, std::pair<Inputs, FollowedEye>> followed_;
+    /// By eye and measure.
+    std::map<std::pair<EyeId, std::string>, std::pair<Inputs, FollowedEye>> followed_;
 };
 
 }  // namespace ezmap

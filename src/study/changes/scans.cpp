@@ -10,6 +10,7 @@
 #include "stats/trial_size.hpp"
 #include "study/changes/changes.hpp"
 #include "study/fingerprint.hpp"
+#include "study/follow_up/followed.hpp"
 #include "study/identity.hpp"
 #include "study/parts.hpp"
 
@@ -19,9 +20,12 @@ namespace {
 using Topic = AuditEntry::Topic;
 
 std::string plan_text(const RatePlan& plan) {
-    return fmt::format("{}, noise band {:g} mm, lower bounds {}", plan.measure,
-                       plan.noise.root_area_mm,
-                       plan.include_lower_bounds ? "included" : "left out");
+    std::string text = fmt::format("{}, noise band {:g} mm, lower bounds {}",
+                                   plan.measure.empty() ? "ez_area_mm2 where possible" : plan.measure,
+                                   plan.noise.root_area_mm,
+                                   plan.include_lower_bounds ? "included" : "left out");
+    for (const auto& [key, size] : plan.own_bands) text += fmt::format(", band of {} {:g}", key, size);
+    return text + (plan.include_unconfirmed ? ", unconfirmed visits included" : "");
 }
 
 std::string plan_text(const AgreementPlan& plan) {
@@ -199,6 +203,7 @@ void Study::set_entered_values(ScanId id, EnteredValues entered) {
     }
     if (entered == before && !changed.entered_disputed) return;
     with_entered_values(changed.as_read, entered);
+    if (entered.date != before.date) require_possible_date(changed.as_read, entered);
     changes.set(changed.kept.entered, entered,
                 {.scan = id,
                  .what = "Entered " + entered_text(entered),
@@ -221,12 +226,7 @@ void Study::set_visit(ScanId id, const TrialVisit& visit) {
 }
 
 void Study::set_rate_plan(const RatePlan& plan) {
-    if (plan.measure != RatePlan().measure) throw InputError("Only EZ area can be followed.");
-    const double noise_mm = plan.noise.root_area_mm;
-    if (!(noise_mm >= NoiseBand::least_mm && noise_mm <= NoiseBand::most_mm)) {
-        throw InputError(fmt::format("The noise band must be between {:g} and {:g} mm.",
-                                     NoiseBand::least_mm, NoiseBand::most_mm));
-    }
+    if (const std::string obstacle = obstacle_to_plan(plan); !obstacle.empty()) throw InputError(obstacle);
     StudyChanges(*this).set(data_.rate_plan, plan,
                             plan_entry("Changed the plan for rates", rate_plan(), plan));
 }

@@ -12,6 +12,7 @@
 #include "scan/scan_json.hpp"
 #include "study/changes/changes.hpp"
 #include "study/file/rules.hpp"
+#include "study/follow_up/followed.hpp"
 #include "study/parts.hpp"
 #include "study/study_file.hpp"
 
@@ -37,12 +38,13 @@ void from_json(const json& in, Uid& uid) {
 void to_json(json& out, const Part& part) { out = part.hash; }
 void from_json(const json& in, Part& part) { in.get_to(part.hash); }
 
-constexpr std::array basis_names{"vessels", "fovea", "manual"};
+constexpr std::array basis_names{"vessels", "fovea", "manual", "shadows"};
 void to_json(json& out, Alignment::Basis basis) {
     out = basis_names.at(static_cast<std::size_t>(basis));
 }
 void from_json(const json& in, Alignment::Basis& value) {
     value = in == "vessels"  ? Alignment::Basis::vessels
+            : in == "shadows" ? Alignment::Basis::shadows
             : in == "manual" ? Alignment::Basis::manual
                              : Alignment::Basis::fovea;
 }
@@ -84,7 +86,7 @@ EZMAP_JSON_FIELDS(Affine, x_axis, y_axis, origin)
 EZMAP_JSON_FIELDS(Alignment, baseline, baseline_from_scan, basis, fit)
 EZMAP_JSON_FIELDS(TrialVisit, name, arm)
 EZMAP_JSON_FIELDS(NoiseBand, root_area_mm)
-EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds)
+EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds, own_bands, include_unconfirmed)
 EZMAP_JSON_FIELDS(GradingsToCompare, methods, reference, quantity_key, include_lower_bounds)
 EZMAP_JSON_FIELDS(AgreementPlan, gradings, percent, ensemble, log_axis)
 EZMAP_JSON_FIELDS(ModelPlan, transform, by_group, control)
@@ -156,7 +158,7 @@ json describe_numbers(const GradingCache& cache, Bytes& arrays) {
     for (const Flag flag : numbers.flags) flags.push_back(name_of(flag));
     return {{"values", std::move(values)}, {"lower_bounds", std::move(lower_bounds)},
             {"flags", std::move(flags)},   {"fovea", numbers.fovea},
-            {"sectors", cache.sectors},    {"map", add_array(arrays, cache.packed_map)}};
+            {"sectors", cache.sectors},    {"map", add_array(arrays, cache.packed_map)}, {"shadows", numbers.has_shadows}};
 }
 
 /// Whatever looks wrong is measured again.
@@ -179,6 +181,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
         numbers.flags.push_back(*flag);
     }
     require_near(in.at("fovea").get_to(numbers.fovea), info);
+    in.at("shadows").get_to(numbers.has_shadows);
     const auto map = array_at(arrays, in.at("map"));
     if (!is_packed_map(map, info)) return nullptr;
     auto cache = std::make_shared<GradingCache>();
@@ -248,9 +251,7 @@ StudyScan read_scan(const json& in, const Bytes& arrays, bool numbers_hold) {
 
 void require_sound_plan(const StudyData& data) {
     for (const Version<RatePlan>& version : data.rate_plan) {
-        const double noise_mm = version.value.noise.root_area_mm;
-        if (version.value.measure != RatePlan().measure ||
-            !(noise_mm >= NoiseBand::least_mm && noise_mm <= NoiseBand::most_mm)) {
+        if (!obstacle_to_plan(version.value).empty()) {
             refuse_damaged_study("its plan has an impossible measure or noise band");
         }
     }

@@ -34,6 +34,25 @@ ValueMap depths_inside(const EzMap& map, float limit) {
     return depths;
 }
 
+std::vector<Point> ends_of_ez_mm(const PlacedMap& visit) {
+    constexpr double tick_mm = 0.2;
+    std::vector<Point> ticks;
+    for (int bscan = 0; bscan < visit.map->bscans; ++bscan) {
+        const auto states = visit.map->row(bscan);
+        const auto at = [&](int column) {
+            return visit.baseline_from_visit(visit.geometry.position_mm({1.0 * bscan, 1.0 * column}));
+        };
+        const Point along = (at(1) - at(0)) * (tick_mm / length(at(1) - at(0)));
+        for (int column = 1; column < visit.map->width; ++column) {
+            if ((states[column] == EzState::present) == (states[column - 1] == EzState::present))
+                continue;
+            ticks.insert(ticks.end(), {at(column) + Point{-along.y, along.x},
+                                       at(column) - Point{-along.y, along.x}});
+        }
+    }
+    return ticks;
+}
+
 }  // namespace
 
 std::vector<Point> PlacedMap::field_mm() const {
@@ -98,6 +117,7 @@ std::vector<Seen> CommonGrid::sample(const PlacedMap& visit) const {
 // Marching squares, between A-scans and between B-scans.
 std::vector<Point> outline_mm(const PlacedMap& visit) {
     const ScanGeometry& geometry = visit.geometry;
+    if (!geometry.has_area()) return ends_of_ez_mm(visit);
     const auto limit =
         static_cast<float>(std::max(1.0, 1.5 * geometry.strip_mm(0) / geometry.column_mm()));
     const ValueMap depths = depths_inside(*visit.map, limit);

@@ -41,7 +41,8 @@ struct CommonGrid {
 };
 
 /// The edge of the EZ in the baseline's map space, as pairs of points. It runs straight from one
-/// B-scan's end of the EZ to the next one's, so it is for drawing only.
+/// B-scan's end of the EZ to the next one's, so it is for drawing only. A line scan has a tick at
+/// each end of its EZ.
 std::vector<Point> outline_mm(const PlacedMap& visit);
 
 }  // namespace ezmap

@@ -3,104 +3,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <deque>
+#include <numbers>
 #include <set>
 #include <utility>
 
 #include "measure/quantities.hpp"
+#include "measure/retina/sectors.hpp"
 #include "scan/calendar.hpp"
-#include "study/readers.hpp"
+#include "study/follow_up/visit_checks.hpp"
 
 namespace ezmap {
 namespace {
 
 using Basis = Alignment::Basis;
-using Kind = GradingOrigin::Kind;
+using Extent = FollowedMeasure::Extent;
 
 constexpr double notable_fraction = 0.01;
+constexpr std::string_view area_key = "ez_area_mm2";
+/// Where the area cannot be followed, the best first.
+constexpr std::array stand_ins{"ez_area_within_6mm_mm2", "ez_horizontal_um",
+                               "ez_area_within_3mm_mm2", "ez_max_width_um", "ez_vertical_um"};
 
-SeriesKind area_over_time(NoiseBand noise) { return {"EZ area", "mm²", true, noise}; }
-
-const Measurements& measurements_of(const Study& study, const Visit& visit) {
-    return study.measurements(visit.scan, study.scan(visit.scan).of_record);
-}
-
-std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseline,
-                                const Visit& visit, const RatePlan& plan) {
-    const StudyScan& scan = study.scan(visit.scan);
-    if (scan.left_out) {
-        return scan.left_out->empty() ? "it is unticked"
-                                      : "it is unticked (" + *scan.left_out + ")";
+/// The eye's visits with their places, whatever is followed.
+FollowUp place_visits(const Study& study, EyeId eye) {
+    FollowUp result{.eye = eye, .series = {eye_title(study, eye), static_cast<int>(eye.patient)}};
+    const auto placeable = placeable_visits(study, eye);
+    if (!placeable.empty()) {
+        result.baseline = placeable.front();
+        result.fovea_mm = fovea_mm(study, placeable.front());
     }
-    if (scan.record_disputed) return "its grading of record is yet to be chosen";
-    if (!scan.grading_of_record()) return "it has no grading of record";
-    if (scan.entered_disputed) return "the files disagree on its scale, eye or date";
-    const Measurements& measured = measurements_of(study, visit);
-    if (!visit.placement || !measured.ez_area_mm2) return "it gives no area";
-    if (!visit.date) return "it has no date";
-    if (scan.grading_of_record()->origin.kind == Kind::device)
-        return "the device's automatic lines are no measure of EZ area";
-    if (can_fit_vessels(study, *baseline, visit.scan))
-        return "its vessels are yet to be compared with the baseline's";
-    if (visit.placement->is_mismatch())
-        return "its vessels do not match the baseline's, so it may be another eye";
-    if (measured.has(Flag::ez_reaches_edge) && !plan.include_lower_bounds)
-        return "its EZ reaches the scan's edge (≥)";
-    return {};
-}
-
-std::vector<std::string> flags_of(const Study& study, ScanId baseline, const Visit& visit) {
-    std::vector<std::string> flags;
-    const ScanInfo& first = study.scan(baseline).info;
-    const ScanInfo& info = study.scan(visit.scan).info;
-    const Placement& placement = *visit.placement;
-    if (std::abs(placement.scale - 1) > notable_fraction) {
-        flags.push_back(fmt::format(
-            "Its scale differs from the baseline's by {:.1f} %; the baseline's is used.",
-            100 * std::abs(1 / placement.scale - 1)));
-    }
-    if (const double magnified = magnification_of(placement.baseline_from_visit) / placement.scale;
-        std::abs(magnified - 1) > notable_fraction) {
-        flags.push_back(
-            fmt::format("The same retina measures {:.1f} % {} than at the baseline, which may be "
-                        "an error of scale.",
-                        100 * std::abs(1 / magnified - 1), magnified < 1 ? "wider" : "narrower"));
-    }
-    if (visit.scan != baseline && placement.basis == Basis::fovea) {
-        if (!mm_per_degree(first) || !mm_per_degree(info)) {
-            flags.emplace_back(
-                "Without its angle or vessels, its scale cannot be checked against the "
-                "baseline's.");
-        }
-        if (awaits_vessel_fit(study, baseline, visit.scan) && !placement.is_mismatch()) {
-            flags.emplace_back(
-                "Its vessels have not been compared with the baseline's, so it may be another eye. "
-                "Open both scans' files.");
-        } else if (info.eye == Eye::unknown)
-            flags.emplace_back("Nothing shows that it is the same eye as the baseline.");
-        if (ScanGeometry(first).has_orientation() != ScanGeometry(info).has_orientation()) {
-            flags.emplace_back(
-                "It or the baseline has no known orientation, so the maps may be mirrored.");
-        }
-    }
-    if (*info.um_between > 1.5 * *first.um_between || *first.um_between > 1.5 * *info.um_between) {
-        flags.push_back(
-            fmt::format("Its B-scans are {:.0f} µm apart, and the baseline's {:.0f} µm.",
-                        *info.um_between, *first.um_between));
-    }
-    for (const Flag flag : measurements_of(study, visit).flags) {
-        const bool bears_on_area =
-            flag != Flag::simulated && flag != Flag::no_ez_at_fovea &&
-            ((flag != Flag::fovea_not_found && flag != Flag::fovea_uncertain) ||
-             placement.basis == Basis::fovea);
-        if (bears_on_area) flags.emplace_back(sentence_of(flag));
-    }
-    return flags;
-}
-
-void list_visits(FollowUp& result, const Study& study) {
-    for (const ScanId id : study.visits(result.eye.patient, result.eye.eye)) {
+    for (const ScanId id : study.visits(eye.patient, eye.eye)) {
         const StudyScan& scan = study.scan(id);
         Visit visit{.scan = id,
                     .title = scan.info.date ? iso_text(*scan.info.date) : "Undated",
@@ -109,63 +44,210 @@ void list_visits(FollowUp& result, const Study& study) {
             earlier > 0) {
             visit.title += fmt::format(" ({})", earlier + 1);
         }
-        if (const NamedGrading* grading = scan.grading_of_record()) {
+        if (const NamedGrading* grading = scan.grading_of_record())
             visit.grading = grading->record.name;
-            visit.measured_text =
-                value_text(*find_quantity("ez_area_mm2"), measurements_of(study, visit));
-        }
+        if (std::ranges::count(placeable, id) > 0)
+            visit.placement = place_visit(study, *result.baseline, id);
         result.simulated |= scan.info.simulated;
+        result.series.add_group(scan.visit.arm);
         result.visits.push_back(std::move(visit));
     }
+    return result;
+}
+
+bool fills_circle(double area_mm2, const FollowedMeasure& measure) {
+    return measure.radius_mm && area_mm2 > 0.97 * std::numbers::pi * std::pow(*measure.radius_mm, 2);
+}
+
+/// The dates on which the measure counts, and could show a loss.
+std::size_t dates_with(const FollowUp& eye, const Study& study, std::string_view key,
+                       const RatePlan& plan) {
+    const FollowedMeasure& measure = require_followed(key);
+    std::set<Date> dates;
+    bool can_show = false;
+    for (const Visit& visit : eye.visits) {
+        if (!reason_to_leave_out(study, eye.baseline, visit, measure, plan).empty()) continue;
+        dates.insert(*visit.date);
+        can_show |= !fills_circle(*value_at(study, visit.scan, measure).value, measure);
+    }
+    return can_show ? dates.size() : 0;
+}
+
+void find_stand_in(FollowUp& eye, const Study& study, const RatePlan& plan) {
+    std::size_t most_dates = dates_with(eye, study, area_key, plan);
+    // A single volume has no rate by any measure, and its area says most.
+    const auto has_area = [&](const Visit& visit) {
+        return visit.placement && ScanGeometry(study.scan(visit.scan).info).has_area();
+    };
+    if (std::ranges::any_of(eye.visits, has_area)) most_dates = std::max<std::size_t>(most_dates, 1);
+    for (const char* key : stand_ins) {
+        if (const std::size_t dates = dates_with(eye, study, key, plan); dates > most_dates) {
+            most_dates = dates;
+            eye.stand_in = key;
+        }
+    }
+}
+
+void lay_on_grid(FollowUp& result, const Study& study, bool with_outlines) {
+    // Copies, as the study keeps only so many unpacked.
+    std::deque<EzMap> ez_maps;
+    std::vector<PlacedMap> maps;
+    std::vector<Visit*> mapped;
+    for (Visit& visit : result.visits) {
+        if (!visit.placement) continue;
+        const StudyScan& scan = study.scan(visit.scan);
+        PlacedMap map{ScanGeometry(scan.info),
+                      &ez_maps.emplace_back(study.measurements(scan.id, scan.of_record).map),
+                      visit.placement->baseline_from_visit};
+        if (with_outlines) visit.outline_mm = outline_mm(map);
+        if (!map.geometry.has_area()) continue;
+        visit.field_mm = map.field_mm();
+        maps.push_back(std::move(map));
+        mapped.push_back(&visit);
+    }
+    result.grid = CommonGrid::covering(maps);
+    result.compared.assign(result.grid.size(), std::ranges::any_of(mapped, [](const Visit* visit) {
+                               return visit->left_out.empty();
+                           }));
+    for (std::size_t i = 0; i < maps.size(); ++i) {
+        if (!mapped[i]->left_out.empty()) continue;
+        const std::vector<Seen>& cells = mapped[i]->cells = result.grid.sample(maps[i]);
+        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+            if (cells[cell] == Seen::unseen) result.compared[cell] = false;
+        }
+    }
+}
+
+struct CellCounts {
+    int own = 0;       ///< Those that the visit's own value rests on.
+    int compared = 0;  ///< Those that every visit can grade, in a region of the baseline's size.
+};
+
+CellCounts count_cells(const FollowUp& eye, const Study& study, const Visit& visit,
+                       const FollowedMeasure& measure, Seen counted) {
+    const ScanInfo& info = study.scan(visit.scan).info;
+    const bool oriented = ScanGeometry(info).has_orientation();
+    const Affine visit_from_baseline = visit.placement->baseline_from_visit.inverse();
+    const Point centre_mm = fovea_mm(study, visit.scan);
+    const auto holds = [&](Point offset_mm) {
+        if (measure.radius_mm) return length(offset_mm) < *measure.radius_mm;
+        const int sector = sector_at(offset_mm);
+        return sector >= 0 && sector_name(sector, info.eye, oriented) == measure.sector;
+    };
+    const bool everywhere = !measure.radius_mm && measure.sector.empty();
+    CellCounts counts;
+    for (int cell = 0; cell < std::ssize(visit.cells); ++cell) {
+        if (visit.cells[cell] != counted) continue;
+        const Point offset_mm =
+            everywhere ? Point{}
+                       : visit_from_baseline(
+                             eye.grid.centre_mm(cell % eye.grid.width, cell / eye.grid.width)) -
+                             centre_mm;
+        counts.own += everywhere || holds(offset_mm);
+        counts.compared +=
+            eye.compared[cell] && (everywhere || holds(offset_mm * visit.placement->scale));
+    }
+    return counts;
 }
 
 // The grid only says what part of each visit's own area lies where all can be graded, so visits
-// that cover the same field keep their measured areas exactly.
-void compare_like_with_like(FollowUp& result, const Study& study) {
-    const auto used = result.compared_visits();
-    result.compared.assign(result.grid.size(), !used.empty());
-    for (const Visit* visit : used) {
-        for (std::size_t cell = 0; cell < visit->cells.size(); ++cell) {
-            if (visit->cells[cell] == Seen::unseen) result.compared[cell] = false;
-        }
+// that cover the same field keep their measured values exactly.
+double like_with_like(const FollowUp& eye, const Study& study, Visit& visit,
+                      const FollowedMeasure& measure, double own) {
+    const double scale = visit.placement->scale;
+    if (measure.extent == Extent::none) return own;
+    if (measure.extent == Extent::width) return own * scale;
+    if (measure.extent == Extent::area_without_ez) {
+        const CellCounts cells = count_cells(eye, study, visit, measure, Seen::no_ez);
+        return std::max(0.0, own * scale * scale +
+                                 (cells.compared - cells.own) * std::pow(eye.grid.cell_mm, 2));
     }
-    for (Visit& visit : result.visits) {
-        if (!visit.left_out.empty()) continue;
-        int with_ez = 0;
-        int kept = 0;
-        for (std::size_t cell = 0; cell < visit.cells.size(); ++cell) {
-            with_ez += visit.cells[cell] == Seen::ez;
-            kept += visit.cells[cell] == Seen::ez && result.compared[cell];
-        }
-        const double part = with_ez == 0 ? 1 : 1.0 * kept / with_ez;
-        if (part < 1 - notable_fraction) {
-            visit.flags.push_back(
-                fmt::format("{:.0f} % of its EZ lies where another visit is ungradable or was not "
-                            "scanned, and is not compared.",
-                            100 * (1 - part)));
-        }
-        visit.compared_area_mm2 =
-            *measurements_of(study, visit).ez_area_mm2 * std::pow(visit.placement->scale, 2) * part;
-        result.series.observations.push_back(
-            {years_since_1970(*visit.date), *visit.compared_area_mm2});
-        result.series.has_lower_bounds |= measurements_of(study, visit).has(Flag::ez_reaches_edge);
-        std::vector<std::string>& gradings = result.series.gradings;
-        if (std::ranges::count(gradings, visit.grading) == 0) gradings.push_back(visit.grading);
+    const CellCounts cells = count_cells(eye, study, visit, measure, Seen::ez);
+    const double part = cells.own == 0 ? 1 : 1.0 * cells.compared / cells.own;
+    if (part < std::min(1.0, 1 / (scale * scale)) - notable_fraction) {
+        visit.flags.push_back(
+            fmt::format("{:.0f} % of its EZ lies where another visit is ungradable or was not "
+                        "scanned, and is not compared.",
+                        100 * (1 - part)));
     }
+    return own * scale * scale * part;
 }
 
-bool mixes_graders(const FollowUp& result, const Study& study) {
-    std::set<std::pair<Kind, std::string>> methods;
-    // An unnamed reader may be any of the named ones.
-    std::set<std::string> named_readers;
-    for (const Visit* visit : result.compared_visits()) {
-        const NamedGrading& grading = *study.scan(visit->scan).grading_of_record();
-        const GradingOrigin& origin = grading.origin;
-        methods.emplace(origin.kind, origin.kind == Kind::model ? origin.model_hash : "");
-        const std::string reader = reader_key(grading.record.made.reader);
-        if (origin.kind == Kind::reader && !reader.empty()) named_readers.insert(reader);
+void observe(FollowUp& result, const Study& study, const FollowedMeasure& measure) {
+    EyeSeries& series = result.series;
+    bool has_some = false;
+    for (Visit& visit : result.visits) {
+        if (!visit.left_out.empty()) continue;
+        const auto [value, is_lower_bound] = value_at(study, visit.scan, measure);
+        has_some |= *value > 0;
+        visit.compared_value = like_with_like(result, study, visit, measure, *value);
+        if (fills_circle(*value, measure))
+            visit.flags.emplace_back("Its EZ fills the circle, so loss farther out does not show.");
+        series.observations.push_back({years_since_1970(*visit.date), *visit.compared_value});
+        series.has_lower_bounds |= is_lower_bound;
+        if (std::ranges::count(series.gradings, visit.grading) == 0)
+            series.gradings.push_back(visit.grading);
     }
-    return methods.size() > 1 || named_readers.size() > 1;
+    // Without common ground every area would be zero, and the eye would seem unchanged.
+    if (has_some && measure.extent == Extent::area_with_ez &&
+        std::ranges::all_of(series.observations, [](const Observation& o) { return o.value == 0; })) {
+        series.observations.clear();
+        result.notes.emplace_back(
+            "No EZ lies where every visit can be graded. Untick the poorest visit.");
+    }
+    series.fit = fit_progression(series.observations);
+}
+
+// A flag that several visits share is said once.
+std::vector<std::string> warnings_of(const FollowUp& follow_up) {
+    std::vector<std::pair<std::string, std::string>> visits_by_flag;
+    for (const Visit* visit : follow_up.compared_visits()) {
+        for (const std::string& flag : visit->flags) {
+            const auto known = std::ranges::find(visits_by_flag, flag,
+                                                 &std::pair<std::string, std::string>::first);
+            if (known == visits_by_flag.end()) {
+                visits_by_flag.emplace_back(flag, visit->title);
+            } else {
+                known->second += ", " + visit->title;
+            }
+        }
+    }
+    std::vector<std::string> warnings = follow_up.notes;
+    warnings.reserve(warnings.size() + visits_by_flag.size());
+    for (const auto& [flag, visits] : visits_by_flag)
+        warnings.push_back(fmt::format("{}: {}", visits, flag));
+    return warnings;
+}
+
+void follow_measure(FollowUp& result, const Study& study, const RatePlan& plan, bool with_maps) {
+    result.kind = kind_of(plan);
+    const FollowedMeasure& measure = require_followed(result.kind.key);
+    for (Visit& visit : result.visits) {
+        if (study.scan(visit.scan).grading_of_record()) {
+            const auto [value, is_lower_bound] = value_at(study, visit.scan, measure);
+            visit.measured_text = value ? (is_lower_bound ? "≥ " : "") +
+                                              amount_text(*value, measure.decimals, measure.unit)
+                                        : "–";
+        }
+        if (visit.placement) visit.flags = flags_of(study, *result.baseline, visit, measure);
+        visit.left_out = reason_to_leave_out(study, result.baseline, visit, measure, plan);
+        if (!visit.left_out.empty()) result.left_out.add(visit.title, visit.left_out);
+    }
+    if (with_maps || measure.extent >= Extent::area_with_ez) lay_on_grid(result, study, with_maps);
+    observe(result, study, measure);
+    if (mixes_graders(result, study)) {
+        result.notes.emplace_back(
+            "The visits were not all graded by the same method or reader, and that difference "
+            "counts as change.");
+    }
+    if (measure.key != area_key) result.stand_in.clear();
+    if (!result.stand_in.empty()) {
+        result.notes.push_back(fmt::format(
+            "{} ({}) can be followed on {}, which the EZ area cannot.",
+            require_followed(result.stand_in).label, result.stand_in,
+            counted(dates_with(result, study, result.stand_in, plan), "date")));
+    }
+    result.series.warnings = warnings_of(result);
 }
 
 }  // namespace
@@ -178,75 +260,52 @@ std::vector<const Visit*> FollowUp::compared_visits() const {
     return used;
 }
 
+SeriesKind kind_of(const RatePlan& plan) {
+    const FollowedMeasure& measure =
+        require_followed(plan.measure.empty() ? area_key : plan.measure);
+    const auto own = plan.own_bands.find(measure.key);
+    return {.quantity = measure.label,
+            .unit = std::string(measure.unit),
+            .dated = true,
+            .noise = plan.noise,
+            .key = measure.key,
+            .own_band = own == plan.own_bands.end() ? std::nullopt : std::optional(own->second),
+            .decimals = measure.decimals};
+}
+
 FollowUp follow_eye(const Study& study, EyeId eye) {
     return follow_eye(study, eye, study.rate_plan());
 }
 
 FollowUp follow_eye(const Study& study, EyeId eye, const RatePlan& plan) {
-    FollowUp result{.eye = eye,
-                    .kind = area_over_time(plan.noise),
-                    .series = {eye_title(study, eye), static_cast<int>(eye.patient)}};
-    list_visits(result, study);
-    for (const Visit& visit : result.visits)
-        result.series.add_group(study.scan(visit.scan).visit.arm);
-    const auto placeable = placeable_visits(study, eye);
-    if (!placeable.empty()) {
-        result.baseline = placeable.front();
-        result.fovea_mm = fovea_mm(study, placeable.front());
-    }
-
-    // Copies, as the study keeps only so many unpacked.
-    std::deque<EzMap> ez_maps;
-    std::vector<PlacedMap> maps;
-    for (Visit& visit : result.visits) {
-        if (std::ranges::find(placeable, visit.scan) != placeable.end()) {
-            visit.placement = place_visit(study, *result.baseline, visit.scan);
-            visit.flags = flags_of(study, *result.baseline, visit);
-            maps.push_back({ScanGeometry(study.scan(visit.scan).info),
-                            &ez_maps.emplace_back(measurements_of(study, visit).map),
-                            visit.placement->baseline_from_visit});
-            visit.outline_mm = outline_mm(maps.back());
-            visit.field_mm = maps.back().field_mm();
-        }
-        visit.left_out = reason_to_leave_out(study, result.baseline, visit, plan);
-        if (!visit.left_out.empty()) result.left_out.add(visit.title, visit.left_out);
-    }
-    result.grid = CommonGrid::covering(maps);
-    auto map = maps.begin();
-    for (Visit& visit : result.visits) {
-        if (visit.left_out.empty()) visit.cells = result.grid.sample(*map);
-        if (visit.placement) ++map;
-    }
-    compare_like_with_like(result, study);
-
-    // Without common ground every area would be zero, and the eye would seem unchanged.
-    const bool has_ez = std::ranges::any_of(result.compared_visits(), [](const Visit* visit) {
-        return std::ranges::find(visit->cells, Seen::ez) != visit->cells.end();
-    });
-    if (has_ez && std::ranges::all_of(result.series.observations,
-                                      [](const Observation& o) { return o.value == 0; })) {
-        result.series.observations.clear();
-        result.notes.emplace_back(
-            "No EZ lies where every visit can be graded. Untick the poorest visit.");
-    }
-    result.series.fit = fit_progression(result.series.observations);
-    if (mixes_graders(result, study)) {
-        result.notes.emplace_back(
-            "The visits were not all graded by the same method or reader, and that difference "
-            "counts as change.");
-    }
+    FollowUp result = place_visits(study, eye);
+    find_stand_in(result, study, plan);
+    RatePlan settled = plan;
+    if (plan.measure.empty() && dates_with(result, study, area_key, plan) < 2)
+        settled.measure = result.stand_in;
+    follow_measure(result, study, settled, true);
     return result;
 }
 
-FollowedEye without_maps(const FollowUp& follow_up) {
-    const bool has_flags = std::ranges::any_of(
-        follow_up.compared_visits(), [](const Visit* visit) { return !visit->flags.empty(); });
-    return {follow_up.series, follow_up.left_out, has_flags || !follow_up.notes.empty(),
-            follow_up.simulated};
+FollowedEye follow_for_cohort(const Study& study, EyeId eye, const RatePlan& plan) {
+    FollowUp result = place_visits(study, eye);
+    find_stand_in(result, study, plan);
+    follow_measure(result, study, plan, false);
+    return {std::move(result.series), std::move(result.left_out), result.stand_in, result.simulated};
 }
 
-Cohort cohort_of_eyes(const std::vector<FollowedEye>& eyes, NoiseBand noise) {
-    Cohort cohort{.kind = area_over_time(noise)};
+std::string stand_in_for(const std::vector<FollowedEye>& eyes, const RatePlan& plan) {
+    const auto has_rate = [](const FollowedEye& eye) { return eye.series.fit.linear.has_value(); };
+    if (!plan.measure.empty() || std::ranges::any_of(eyes, has_rate)) return {};
+    const auto eyes_with = [&](const char* key) {
+        return std::ranges::count(eyes, std::string_view(key), &FollowedEye::stand_in);
+    };
+    const char* best = std::ranges::max(stand_ins, {}, eyes_with);
+    return eyes_with(best) > 0 ? best : "";
+}
+
+Cohort cohort_of_eyes(const std::vector<FollowedEye>& eyes, const RatePlan& plan) {
+    Cohort cohort{.kind = kind_of(plan)};
     for (const FollowedEye& eye : eyes) {
         cohort.eyes.push_back(eye.series);
         for (const LeftOut::Item& item : eye.left_out.items)
@@ -257,11 +316,6 @@ Cohort cohort_of_eyes(const std::vector<FollowedEye>& eyes, NoiseBand noise) {
         simulated > 0) {
         cohort.notes.push_back(
             fmt::format("These include {}.", counted(simulated, "simulated eye")));
-    }
-    if (const auto flagged = std::ranges::count(eyes, true, &FollowedEye::has_warnings);
-        flagged > 0) {
-        cohort.notes.push_back(
-            fmt::format("The Follow-up screen has warnings for {}.", counted(flagged, "eye")));
     }
     return cohort;
 }
@@ -294,6 +348,7 @@ std::string alignment_text(const FollowUp& follow_up, const Visit& visit) {
     if (!visit.placement) return "–";
     if (visit.scan == follow_up.baseline) return "baseline";
     const Placement& placement = *visit.placement;
+    if (placement.is_unconfirmed) return "not confirmed";
     if (placement.is_mismatch())
         return fmt::format("not matching (match {:.2f})", std::max(0.0, *placement.fit));
     if (placement.basis == Basis::fovea) return "on the fovea";
@@ -301,7 +356,9 @@ std::string alignment_text(const FollowUp& follow_up, const Visit& visit) {
     return fmt::format("{}: {:.2f} mm, {}°",
                        placement.basis == Basis::manual
                            ? "by hand"
-                           : fmt::format("vessels (match {:.2f})", placement.fit.value_or(0)),
+                           : fmt::format("{} (match {:.2f})",
+                                         placement.basis == Basis::shadows ? "vessels' shadows" : "vessels",
+                                         placement.fit.value_or(0)),
                        length(place(follow_up.fovea_mm) - follow_up.fovea_mm),
                        decimal_text(degrees_of(place), 1));
 }

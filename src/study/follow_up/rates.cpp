@@ -71,39 +71,6 @@ std::string time_text(const SeriesKind& kind, double years) {
         date_from_days_since_1970(static_cast<int>(std::lround(years * days_per_year))));
 }
 
-std::string_view change_name(const SeriesKind& kind, const Progression& fit) {
-    const auto change = judge_change(fit, kind.noise);
-    if (!change || !kind.is_area()) return {};
-    if (change == AreaChange::within_noise) return "within_noise";
-    return change == AreaChange::loss ? "loss" : "gain";
-}
-
-std::string verdict_headline(const SeriesKind& kind, const Progression& fit) {
-    const auto change = judge_change(fit, kind.noise);
-    if (!change || !kind.is_area()) return {};
-    if (change == AreaChange::within_noise) return "No change beyond the noise";
-    return change == AreaChange::loss ? "Loss beyond the noise" : "Gain beyond the noise";
-}
-
-std::string verdict_text(const SeriesKind& kind, const Progression& fit) {
-    const auto change = judge_change(fit, kind.noise);
-    if (!change) return "Change needs values on at least two dates.";
-    if (!kind.is_area()) return "The noise band is known only for an area in mm².";
-    const VisitMean& first = fit.visits.front();
-    const VisitMean& last = fit.visits.back();
-    const Interval unchanged = kind.noise.around(first.value);
-    const std::string_view meaning =
-        change == AreaChange::within_noise ? "so this change does not exceed the noise."
-        : change == AreaChange::loss
-            ? "so this loss exceeds the noise."
-            : "so this gain exceeds the noise. EZ seldom returns: check both gradings.";
-    return fmt::format(
-        "The area went from {:.2f} mm² ({}) to {:.2f} mm² ({}). An unchanged eye would measure "
-        "{:.2f} to {:.2f} mm², {}",
-        first.value, time_text(kind, first.years), last.value, time_text(kind, last.years),
-        unchanged.low, unchanged.high, meaning);
-}
-
 std::vector<std::string> notes_on_fit(const Progression& fit) {
     constexpr double shortest_years = 0.5;
     std::vector<std::string> notes;
@@ -123,13 +90,6 @@ std::vector<std::string> notes_on_fit(const Progression& fit) {
     if (!fit.percent_per_year())
         notes.emplace_back("A percentage needs values above zero on two dates.");
     return notes;
-}
-
-std::string noise_text(NoiseBand noise) {
-    return fmt::format("Noise band: ±{} mm on the square root of area, {}.",
-                       decimal_text(noise.root_area_mm, noise.is_default() ? 2 : 3),
-                       noise.is_default() ? "the default, from one grader's rescans in X-linked RP"
-                                          : "as entered");
 }
 
 }  // namespace ezmap

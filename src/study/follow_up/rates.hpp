@@ -18,6 +18,7 @@ struct EyeSeries {
     std::vector<std::string> gradings;  ///< The names of those in the rate; none for a table.
     std::vector<std::string> groups;    ///< The arms that its visits name: one, if all is well.
     bool has_lower_bounds = false;
+    std::vector<std::string> warnings;  ///< What to beware of, in sentences.
 
     /// Unless it is empty, or known in any letter case.
     void add_group(const std::string& group);
@@ -28,9 +29,17 @@ struct SeriesKind {
     std::string quantity;
     std::string unit;
     bool dated = false;  ///< Times are years since 1970.
-    NoiseBand noise;
+    NoiseBand noise;     ///< If it `has_area_band`.
+    std::string key;     ///< Empty unless it is one of our measures.
+    std::optional<double> own_band;  ///< Otherwise the site's own, in `unit`.
+    std::optional<int> decimals;
 
     [[nodiscard]] bool is_area() const { return unit == "mm²"; }
+    /// What `RatePlan::own_bands` calls it.
+    [[nodiscard]] const std::string& band_key() const { return key.empty() ? quantity : key; }
+    [[nodiscard]] bool has_area_band() const {
+        return key.empty() ? is_area() : key.starts_with("ez_area_");
+    }
 };
 
 struct Cohort {
@@ -55,19 +64,7 @@ void fit_cohort(Cohort& cohort);
 /// As in "2009-07-20" or "year 2.5".
 std::string time_text(const SeriesKind& kind, double years);
 
-/// "loss", "gain" or "within_noise", for JSON and CSV. Empty where the next is.
-std::string_view change_name(const SeriesKind& kind, const Progression& fit);
-
-/// In a few words, such as "Loss beyond the noise". Empty unless it is an area with two visits.
-std::string verdict_headline(const SeriesKind& kind, const Progression& fit);
-
-/// Whether the change exceeds the noise, or why that cannot be said.
-std::string verdict_text(const SeriesKind& kind, const Progression& fit);
-
 /// Why a rate or an interval is missing.
 std::vector<std::string> notes_on_fit(const Progression& fit);
-
-/// Which band it is, and where it comes from.
-std::string noise_text(NoiseBand noise);
 
 }  // namespace ezmap

@@ -9,6 +9,8 @@
 #include "formats/common/text.hpp"
 #include "formats/table/cell_text.hpp"
 #include "study/agreement/column_guess.hpp"
+#include "study/follow_up/followed.hpp"
+#include "scan/calendar.hpp"
 
 namespace ezmap {
 namespace {
@@ -150,6 +152,14 @@ std::string reading_of(const Cohort& cohort, const ColumnsOverTime& columns,
                               time_text(cohort.kind, last.years));
 }
 
+/// A table may hold other tests, which are older than OCT.
+bool is_possible_visit(double years_since_1970) {
+    constexpr double earliest = -20;
+    Date date = date_from_days_since_1970(static_cast<int>(std::lround(years_since_1970 * days_per_year)));
+    date.year = std::max(date.year, 2000);
+    return years_since_1970 >= earliest && obstacle_to_scan_date(date).empty();
+}
+
 }  // namespace
 
 Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
@@ -180,6 +190,13 @@ Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
         .left_out = rows_without_data(table),
         .notes = chosen.sentences,
         .choices = chosen.sentences};
+    // A sector's area in a table is judged as any other column of areas.
+    if (const FollowedMeasure* ours = find_followed(columns.value.column->name);
+        ours && (ours->unit == values.unit || values.unit.empty()) &&
+        (ours->sector.empty() || !cohort.kind.is_area() || !ours->key.ends_with("_ez_area_mm2"))) {
+        cohort.kind.key = ours->key;
+        cohort.kind.unit = ours->unit;
+    }
     for (const std::string& name : eyes.names) cohort.eyes.push_back({name});
     std::vector<Entry> entries;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -195,6 +212,8 @@ Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
             cohort.left_out.add(row_name(table, row), values.fault(row));
         } else if (!options.accepts(times.cells[row])) {
             cohort.left_out.add(row_name(table, row), times.fault(row));
+        } else if (cohort.kind.dated && !is_possible_visit(times.cells[row].value)) {
+            cohort.left_out.add(row_name(table, row), "its date is in the future, or long before there was OCT");
         } else if (cohort.kind.is_area() && values.cells[row].value < 0) {
             cohort.left_out.add(row_name(table, row), "an area cannot be negative");
         } else {

@@ -1,7 +1,5 @@
 #include "viewer/common/legend.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
 
@@ -59,8 +57,7 @@ void draw_colour_bar(const ui::Pane& pane, const ColourBar& bar) {
             below);
     }
     for (const int step : {0, steps / 2, steps}) {
-        const double value = bar.low + (bar.high - bar.low) * step / steps;
-        ui::caption({foot.x - ui::em(), y_at(step)}, {1, 0.5F}, fmt::format("{:g}", value));
+        ui::caption({foot.x - ui::em(), y_at(step)}, {1, 0.5F}, bar.tick_text(2 * step / steps));
     }
     ui::caption(pane.max - ImVec2(ui::em(0.375F), ui::em(0.25F)), {1, 1}, bar.unit);
 }

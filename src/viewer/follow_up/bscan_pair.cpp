@@ -95,7 +95,7 @@ void draw_bscan_pair(const Session& session, const FollowUp& follow_up, EyeView&
     const Study& study = session.study();
     const auto pair = view.pair(follow_up);
     if (!pair[0]) {
-        ui::muted("Matching B-scans need volume scans with a known scale.");
+        ui::muted("Matching B-scans need scans with a known scale.");
         return;
     }
     const auto cuts = cuts_of(study, follow_up, view);

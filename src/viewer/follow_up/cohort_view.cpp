@@ -63,7 +63,11 @@ void CohortView::draw(const Cohort& cohort, const Findings& summary) {
     ui::draw_notes(summary);
     if (cohort.eyes.empty()) return;
     const bool is_one = cohort.eyes.size() == 1;
-    if (is_one) ui::text(verdict_text(cohort.kind, cohort.eyes.front().fit));
+    if (is_one) {
+        const Progression& fit = cohort.eyes.front().fit;
+        if (judge(cohort.kind, fit)) ui::heading(verdict_headline(cohort.kind, fit));
+        ui::text(verdict_text(cohort.kind, fit) + ' ' + typical_text(cohort.kind, fit));
+    }
 
     const EyeSeries& chosen = cohort.eyes[chosen_];
     if (std::exchange(plotted_, chosen_) != chosen_) one_eye_.show(time_plot(cohort.kind, chosen));

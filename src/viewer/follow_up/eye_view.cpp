@@ -18,16 +18,19 @@ using Map = EyeView::Map;
 void update_map(const Session& session, const FollowUp& follow_up, EyeView& view) {
     const Visit* aligning = placed_visit(follow_up, view.aligning);
     const Map map = aligning ? Map::alignment : view.map;
+    const auto [from, to] = view.pair(follow_up);
+    if (map == Map::thickness && !fetch_lines(session.study(), from, to)) return;
     const std::uint64_t key =
         gl::key_of(map, view.chosen_pair[0], view.chosen_pair[1], view.aligning,
                    follow_up.baseline && session.has_fundus(*follow_up.baseline),
                    aligning && session.has_fundus(view.aligning));
     if (std::exchange(view.map_key, key) == key) return;
     const PlacedImage fundus = session.follow_up.placed_fundus(follow_up.baseline);
-    const auto [from, to] = view.pair(follow_up);
     if (aligning) {
         view.map_plot.show(alignment_plot(follow_up, fundus, *aligning,
                                           session.follow_up.placed_fundus(view.aligning)));
+    } else if (map == Map::thickness) {
+        view.map_plot.show(thickness_change_plot(session.study(), follow_up, fundus, from, to));
     } else {
         view.map_plot.show(map == Map::loss ? change_plot(follow_up, fundus, from, to)
                                             : outlines_plot(follow_up, fundus));
@@ -41,8 +44,7 @@ void draw_time_plot(Page& page, const FollowUp& follow_up, EyeView& view) {
     };
     const auto draw_title = [&] {
         ImGui::AlignTextToFramePadding();
-        ui::heading(follow_up.simulated ? "EZ area over time (simulated eye)"
-                                        : "EZ area over time");
+        ui::heading(follow_up.kind.quantity + " over time" + (follow_up.simulated ? " (simulated eye)" : ""));
     };
     if (const auto point = view.time_plot
                                .draw({}, {.describe = describe,
@@ -60,6 +62,9 @@ void draw_map(const Study& study, const FollowUp& follow_up, EyeView& view) {
         if (ui::toggle_button("Outlines", view.map == Map::outlines)) view.map = Map::outlines;
         ImGui::SameLine();
         if (ui::toggle_button("What was lost", view.map == Map::loss)) view.map = Map::loss;
+        ui::same_line_if_room(ui::button_width("Thickness"));
+        if (ui::toggle_button("Thickness", view.map == Map::thickness)) view.map = Map::thickness;
+        ui::tooltip("Where the retina has swollen or thinned between two visits.");
     };
     const ui::PlotOptions options{
         .captions = false,
@@ -99,7 +104,7 @@ void draw_visits(Page& page, const Following::OneEye& eye, EyeView& view) {
     if (ui::toggle_button("B-scans", view.shows_bscans)) view.shows_bscans = true;
     ImGui::SameLine(0, ui::em());
     draw_add_visit_menu(page, eye.follow_up.eye);
-    if (view.shows_bscans || view.map == Map::loss) draw_pair_choice(eye.follow_up, view);
+    if (view.shows_bscans || view.map != Map::outlines) draw_pair_choice(eye.follow_up, view);
     if (view.shows_bscans) {
         draw_bscan_pair(page.session, eye.follow_up, view);
     } else {
@@ -107,9 +112,9 @@ void draw_visits(Page& page, const Following::OneEye& eye, EyeView& view) {
     }
 }
 
-void draw_rate(const std::optional<Estimate>& rate, int decimals, const char* unit, ImFont* font) {
+void draw_rate(const std::optional<Estimate>& rate, int decimals, const std::string& unit, ImFont* font) {
     if (!rate) return;
-    ui::text(fmt::format("{} {} a year", decimal_text(rate->value, decimals), unit), 0, font);
+    ui::text(before_unit(decimal_text(rate->value, decimals), unit) + " a year", 0, font);
     if (!rate->ci) return;
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.35F));
     ui::muted(fmt::format("95 % interval {} to {}", decimal_text(rate->ci->low, decimals),
@@ -144,19 +149,31 @@ VisitPair EyeView::pair(const FollowUp& follow_up) const {
     return visits;
 }
 
-void draw_verdict(const Following::OneEye& eye) {
-    const SeriesKind& kind = eye.follow_up.kind;
-    const Progression& fit = eye.follow_up.series.fit;
-    if (const auto change = judge_change(fit, kind.noise)) {
+void draw_verdict(Page& page, const Following::OneEye& eye) {
+    const FollowUp& follow_up = eye.follow_up;
+    const SeriesKind& kind = follow_up.kind;
+    const Progression& fit = follow_up.series.fit;
+    if (const auto verdict = judge(kind, fit)) {
         ui::text(verdict_headline(kind, fit),
-                 change == AreaChange::within_noise ? 0 : ui::palette().warning,
+                 verdict->change == Change::within_noise ? 0 : ui::palette().warning,
                  ui::fonts().strong);
     }
     draw_rate(fit.percent_per_year(), 1, "%", ui::fonts().large);
-    draw_rate(fit.slope_per_year(), rate_decimals(fit.slope_per_year(), kind.unit), "mm²",
+    draw_rate(fit.slope_per_year(), rate_decimals(fit.slope_per_year(), kind.unit), kind.unit,
               ui::fonts().strong);
     ui::text(verdict_text(kind, fit));
+    if (const std::string typical = typical_text(kind, fit); !typical.empty()) ui::muted(typical);
+    if (!follow_up.stand_in.empty() &&
+        ImGui::Button(("Follow " + require_followed(follow_up.stand_in).label).c_str())) {
+        RatePlan plan = page.session.follow_up.plan();
+        plan.measure = follow_up.stand_in;
+        page.send([plan](Session& s) { s.follow_up.set_plan(plan); });
+    }
     ui::draw_notes(eye.findings);
+    if (std::ranges::count(follow_up.visits, unconfirmed_reason, &Visit::left_out) > 0) {
+        if (ImGui::Button("They are all this eye")) page.send([](Session& s) { s.follow_up.confirm_visits(); });
+        ui::tooltip("Compare their B-scans first. Check, in the table, confirms one visit.");
+    }
 }
 
 void draw_eye(Page& page, const Following::OneEye& eye, EyeView& view) {

@@ -14,7 +14,7 @@ using VisitPair = std::array<const Visit*, 2>;
 
 /// How one eye over time is looked at.
 struct EyeView {
-    enum class Map : std::uint8_t { outlines, loss, alignment };
+    enum class Map : std::uint8_t { outlines, loss, thickness, alignment };
 
     ui::PlotView time_plot;
     Map map = Map::outlines;
@@ -38,7 +38,7 @@ struct EyeView {
 };
 
 void draw_eye(Page& page, const Following::OneEye& eye, EyeView& view);
-void draw_verdict(const Following::OneEye& eye);
+void draw_verdict(Page& page, const Following::OneEye& eye);
 
 // Its parts, each in the file of that name.
 void draw_visit_table(Page& page, const Following::OneEye& eye, EyeView& view);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/common/text.hpp"
+#include "measure/retina/sectors.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/common/table_choices.hpp"
 #include "viewer/ui/findings_view.hpp"
@@ -42,54 +43,93 @@ void draw_eye_choice(Page& page) {
     page.send([eye](Session& s) { s.follow_up.follow(eye); });
 }
 
-/// Returns whether `noise` changed.
-bool draw_noise_field(FollowUpScreen& screen, NoiseBand& noise) {
-    std::string& typed = screen.typed_noise;
-    if (screen.typed_for_mm != noise.root_area_mm) {
-        typed = noise.is_default() ? "" : fmt::format("{}", noise.root_area_mm);
-    }
-    ui::label("Noise band ±", ui::palette().muted);
-    ImGui::SameLine();
-    ui::text_field("Noise band", typed, ui::em(3.5F), "0.20");
-    const bool edited = ImGui::IsItemEdited();
-    const bool is_typing = ImGui::IsItemActive();
-    ui::tooltip(
-        "What rescanning an unchanged eye does to the square root of its EZ area, 19 times in 20. "
-        "Enter your site's own, or leave it empty for the default, from one grader's rescans in "
-        "X-linked RP.");
-    const auto entered =
-        trimmed(typed).empty() ? NoiseBand::default_mm : parse_number(trimmed(typed));
-    const bool is_sound =
-        entered && *entered >= NoiseBand::least_mm && *entered <= NoiseBand::most_mm;
-    if (edited && is_sound) noise.root_area_mm = *entered;
-    screen.typed_for_mm = noise.root_area_mm;
-    ImGui::SameLine();
-    ui::label(noise.is_default() ? "mm, default" : "mm, yours", ui::palette().muted);
-    if (!is_sound && !is_typing) {
-        ui::warning(fmt::format("Enter a number from {} to {}. {} mm is in use.",
-                                NoiseBand::least_mm, NoiseBand::most_mm, noise.root_area_mm));
-    }
-    return edited && is_sound;
-}
-
-void draw_plan(Page& page, FollowUpScreen& screen) {
+void draw_measure_choice(Page& page, const SeriesKind& kind) {
     RatePlan plan = page.session.follow_up.plan();
-    bool changed = draw_noise_field(screen, plan.noise);
-    if (!page.session.table.in_use())
-        changed |= ui::lower_bounds_checkbox(plan.include_lower_bounds);
+    const FollowedMeasure* chosen = find_followed(plan.measure);
+    const std::string_view sector = chosen ? chosen->sector : "";
+    std::vector<std::string> keys;
+    std::vector<std::string> names;
+    if (sector.empty()) {
+        keys.emplace_back();
+        names.push_back(chosen || kind.key.empty() ? "Automatic" : "Automatic: " + kind.quantity);
+    }
+    for (const FollowedMeasure& measure : followed_measures()) {
+        if (measure.sector != sector) continue;
+        keys.push_back(measure.key);
+        names.push_back(sector.empty() ? measure.label : measure.label.substr(0, measure.label.rfind(',')));
+    }
+    int index = static_cast<int>(std::ranges::find(keys, plan.measure) - keys.begin());
+    bool changed = ui::named_combo("Measure", index, names);
+    if (changed) plan.measure = keys[index];
+
+    std::vector<std::string> places{"Whole scan"};
+    for (const std::string_view name : right_eye_sectors) places.push_back(fmt::format("Sector: {}", name));
+    int place = sector.empty() ? 0 : 1 + static_cast<int>(std::ranges::find(right_eye_sectors, sector) - right_eye_sectors.begin());
+    if (ui::combo("Region", place, places, ImGui::GetContentRegionAvail().x)) {
+        plan.measure = measure_in(place == 0 ? "" : right_eye_sectors[place - 1], plan.measure);
+        changed = true;
+    }
     if (changed) page.send([plan](Session& s) { s.follow_up.set_plan(plan); });
 }
 
-void draw_scan_choices(Page& page) {
+void draw_noise_field(Page& page, FollowUpScreen& screen) {
+    RatePlan plan = page.session.follow_up.plan();
+    SeriesKind published = screen.kind;
+    published.noise = {};
+    published.own_band.reset();
+    const bool of_area = published.has_area_band();
+    const std::string& key = published.band_key();
+    std::optional<double> own;
+    if (of_area && !plan.noise.is_default()) own = plan.noise.root_area_mm;
+    if (!of_area && plan.own_bands.contains(key)) own = plan.own_bands.at(key);
+
+    std::string& typed = screen.typed_noise;
+    if (screen.typed_for != own) typed = own ? fmt::format("{}", *own) : "";
+    const std::optional<ChangeBand> band = band_of(published);
+    const std::string hint = of_area ? "0.20" : band && !band->on_root ? fmt::format("{:g}", band->size) : "";
+    ui::label("Noise band ±", ui::palette().muted);
+    ImGui::SameLine();
+    ui::text_field("Noise band", typed, ui::em(3.5F), hint.c_str());
+    const bool edited = ImGui::IsItemEdited();
+    const bool is_typing = ImGui::IsItemActive();
+    ui::tooltip("What rescanning an unchanged eye does, 19 times in 20. Enter your site's own, or leave it empty. " + noise_text(published));
+    const std::optional<double> entered = parse_number(trimmed(typed));
+    const bool is_sound = trimmed(typed).empty() || (of_area ? entered >= NoiseBand::least_mm && entered <= NoiseBand::most_mm : entered > 0);
+    if (edited && is_sound) {
+        own = of_area && entered == NoiseBand::default_mm ? std::nullopt : entered;
+        if (of_area) plan.noise = {own.value_or(NoiseBand::default_mm)};
+        plan.own_bands.erase(key);
+        if (own && !of_area) plan.own_bands[key] = *own;
+        page.send([plan](Session& s) { s.follow_up.try_plan(plan); });
+    } else if (!is_typing && page.session.follow_up.has_tried_plan()) {
+        page.send([](Session& s) { s.follow_up.keep_tried_plan(); });
+    }
+    screen.typed_for = own;
+    const std::string unit = of_area ? "mm" : published.unit;
+    ImGui::SameLine();
+    ui::label(fmt::format("{}{}{}", unit, unit.empty() ? "" : ", ", own ? "yours" : band ? "default" : "none"), ui::palette().muted);
+    if (is_sound || is_typing) return;
+    ui::warning(fmt::format("Enter a number {}. {}", of_area ? fmt::format("from {} to {}", NoiseBand::least_mm, NoiseBand::most_mm) : "above 0", noise_text(screen.kind)));
+}
+
+void draw_plan(Page& page, FollowUpScreen& screen) {
+    draw_noise_field(page, screen);
+    RatePlan plan = page.session.follow_up.plan();
+    if (!page.session.table.in_use() && ui::lower_bounds_checkbox(plan.include_lower_bounds))
+        page.send([plan](Session& s) { s.follow_up.set_plan(plan); });
+}
+
+void draw_scan_choices(Page& page, const SeriesKind& kind) {
     const Following& following = page.session.follow_up;
     draw_eye_choice(page);
+    draw_measure_choice(page, kind);
     ImGui::Separator();
     if (!following.is_final()) {
         const std::size_t waiting = following.visits_in_analysis();
         ui::muted(waiting > 0 ? fmt::format("Analysing: {} to go…", counted(waiting, "scan"))
                               : "Aligning the visits…");
     } else if (const auto* eye = following.one_eye()) {
-        draw_verdict(*eye);
+        draw_verdict(page, *eye);
     }
     if (!following.many_eyes()) ImGui::Separator();
 }
@@ -150,7 +190,7 @@ void draw_choices(Page& page, FollowUpScreen& screen) {
     if (page.session.table.in_use()) {
         draw_columns(page);
     } else {
-        draw_scan_choices(page);
+        draw_scan_choices(page, screen.kind);
     }
     draw_plan(page, screen);
     if (many && !many->eyes.empty()) {
@@ -167,9 +207,12 @@ void draw_choices(Page& page, FollowUpScreen& screen) {
     if (many) {
         draw_cohort_saves(page, *many);
     } else {
+        if (bool on = page.session.exports.with_identity; ImGui::Checkbox("Names in the report", &on))
+            page.send([on](Session& s) { s.exports.with_identity = on; });
+        ui::tooltip(identities_choice);
         draw_save_buttons(
             page, one && following.is_final(),
-            [pair](const Session& s) { return s.follow_up.report(pair); },
+            [pair](const Session& s) { return s.follow_up.report(pair, s.exports.with_identity); },
             [](const Session& s) { return s.follow_up.csv(); });
     }
     ui::end_choices();
@@ -191,6 +234,11 @@ void draw_follow_up_screen(Page& page, FollowUpScreen& screen) {
         std::exchange(screen.shown_serial, following.serial()) != following.serial()) {
         if (one) screen.one_eye.show(*one);
         if (many) screen.many_eyes.show(many->cohort);
+        if (following.kind()->band_key() != screen.kind.band_key()) {
+            screen.typed_noise.clear();
+            screen.typed_for.reset();
+        }
+        screen.kind = *following.kind();
         // A table's columns fit what they held in the frame before.
         browser::request_frame();
     }

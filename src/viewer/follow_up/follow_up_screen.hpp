@@ -15,7 +15,9 @@ struct FollowUpScreen {
     ModelView model;
     int shown_serial = 0;
     std::string typed_noise;
-    std::optional<double> typed_for_mm;  ///< The band that `typed_noise` was last in step with.
+    std::optional<double> typed_for;  ///< The own band that `typed_noise` was last in step with.
+    /// Of the last result, so that the field stays while the next is worked out.
+    SeriesKind kind{.unit = "mm²"};
 };
 
 void draw_follow_up_screen(Page& page, FollowUpScreen& screen);

@@ -90,7 +90,9 @@ void draw_scan_details(Page& page, const ScanView& view, ScanScreen& screen) {
         ui::warning("The opened files disagree on these values. Check them, and choose Apply.");
     }
     bool entered = draw_scale_fields(form.typed, scan);
-    entered |= draw_number_field(form.typed, scan, scale_field_count);
+    // An axial length is of no use without the scan's angle.
+    if (scan.as_read.width_degrees || scan.entered.axial_length_mm)
+        entered |= draw_number_field(form.typed, scan, scale_field_count);
     begin_row("Eye");
     const std::array<std::string, 3> eyes{"Unknown", "OD, right", "OS, left"};
     if (int eye = static_cast<int>(form.typed.eye); ui::combo("Eye", eye, eyes, ui::em(7)))

@@ -1,10 +1,44 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "measure/quantities.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
+namespace {
+
+constexpr std::size_t columns_per_table = 5;
+
+/// Without the columns in which no sector has a value.
+void draw_columns(const char* id, const SectorGrid& grid, std::span<const SectorQuantity> all,
+                  const std::string& grading) {
+    std::vector<SectorQuantity> columns(all.begin(), all.end());
+    std::erase_if(columns, [&](const SectorQuantity& column) {
+        return std::ranges::none_of(grid, [&](const SectorValues& sector) { return (sector.*column.value).has_value(); });
+    });
+    if (columns.empty() || !ImGui::BeginTable(id, static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
+        return;
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
+    ImGui::TableNextColumn();
+    ui::muted("ETDRS sector\n" + grading);
+    for (const SectorQuantity& column : columns) {
+        ImGui::TableNextColumn();
+        ui::muted(fmt::format("{}\n{}", column.short_label, column.unit));
+    }
+    for (const SectorValues& sector : grid) {
+        ImGui::TableNextColumn();
+        ui::text(sector.name);
+        for (const SectorQuantity& column : columns) {
+            ImGui::TableNextColumn();
+            ui::text(column.text(sector));
+        }
+    }
+    ImGui::EndTable();
+}
+
+}  // namespace
 
 void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen) {
     auto& [revision, grid] = screen.sectors;
@@ -15,28 +49,14 @@ void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen)
         ui::muted("ETDRS sectors need a finished grading of a raster scan whose scale is known.");
         return;
     }
-    const auto columns = sector_quantities();
-    if (!ImGui::BeginTable("sectors", static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
-        return;
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
-    ImGui::TableNextColumn();
-    ui::muted("ETDRS sector\n" + scan.shown->name);
-    for (const SectorQuantity& column : columns) {
-        ImGui::TableNextColumn();
-        ui::muted(fmt::format("{}\n{}", column.short_label, column.unit));
-    }
-    for (const SectorValues& sector : *grid) {
-        ImGui::TableNextColumn();
-        ui::text(sector.name);
-        for (const SectorQuantity& column : columns) {
-            ImGui::TableNextColumn();
-            ui::text(column.text(sector));
-        }
-    }
-    ImGui::EndTable();
-    ui::muted(
-        "OS: outer segments. The grid lies on the fovea. A sector that the scan does not cover has "
-        "no values.");
+    const Measurements& measured = *scan.measured();
+    for (const Flag flag : measured.flags) ui::warning(sentence_of(flag));
+    draw_columns("sectors", *grid, sector_quantities().first(columns_per_table), scan.shown->name);
+    draw_columns("more", *grid, sector_quantities().subspan(columns_per_table), scan.shown->name);
+    ui::muted(fmt::format(
+        "The grid lies on {}. A sector that the scan does not cover has no values. OS: outer "
+        "segments. ONL: outer nuclear thickness. ≤ 20 µm: from EZ to pRPE.",
+        measured.has(Flag::fovea_not_found) ? "the centre of the scan" : "the fovea"));
 }
 
 }  // namespace ezmap

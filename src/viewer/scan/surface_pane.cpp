@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/quantities.hpp"
 #include "measure/retina/maps.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/scan/parts.hpp"
@@ -63,7 +64,7 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
     view.zoom = static_cast<float>(pan_zoom.zoom);
 
     const Measurements* measured = scan.measured();
-    if (measured && scan.info.um_deep) {
+    if (measured && (value_of("os_thickness_um", *measured) || value_of("os_volume_mm3", *measured))) {
         const GradingView& shown = *scan.shown;
         surface.draw(pane.min, pane.max, view, gl::key_of(shown.revision, cleaned), [&] {
             const EzMap map = state.cleaned ? measured->map : states_of(*shown.content);
@@ -75,7 +76,7 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
                     scan.info.simulated ? "Simulated eye · drag to turn" : "Drag to turn");
     } else {
         ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F},
-                    "This needs a grading and a depth scale");
+                    measured && scan.info.um_deep ? "This grading has no such values" : "This needs a grading and a depth scale");
     }
     ui::end_pane();
 }
