@@ -30,9 +30,9 @@ Image system_lettering(const std::string& text, double size_px, int height_px) {
     constexpr int alpha_only = 2;  // CAIRO_FORMAT_A8, whose rows are a multiple of four bytes
     constexpr double units_per_px = 1024;
     if (!pango()) return {};
-    const auto context = owned(
-        call<void*>("pango_font_map_create_context", call<void*>("pango_cairo_font_map_get_default")),
-        "g_object_unref");
+    const auto context = owned(call<void*>("pango_font_map_create_context",
+                                           call<void*>("pango_cairo_font_map_get_default")),
+                               "g_object_unref");
     const auto layout = owned(call<void*>("pango_layout_new", context.get()), "g_object_unref");
     const auto font = owned(call<void*>("pango_font_description_from_string",
                                         fmt::format("Sans {}px", size_px).c_str()),
@@ -42,7 +42,8 @@ Image system_lettering(const std::string& text, double size_px, int height_px) {
     int width = 0;
     int height = 0;
     call("pango_layout_get_pixel_size", layout.get(), &width, &height);
-    if (width <= 0 || call<int>("pango_layout_get_unknown_glyphs_count", layout.get()) > 0) return {};
+    if (width <= 0 || call<int>("pango_layout_get_unknown_glyphs_count", layout.get()) > 0)
+        return {};
 
     Image cover((width + 3) / 4 * 4, height_px);
     const auto surface = owned(call<void*>("cairo_image_surface_create_for_data", cover.row(0),

@@ -24,7 +24,10 @@ test("a patient's files give both eyes, a PDF, and the way to what needs a look"
     visit("OD", 2023, { "ez-area": 2.5 }),
     visit("OS", 2023, { "ez-area": 4, oedema: 0.9 }),
   ]);
-  assert.match(await app.text("#findings"), /OD 2023-06-01: .*Loss beyond the noise.*OS 2023-06-01/);
+  assert.match(
+    await app.text("#findings"),
+    /OD 2023-06-01: .*Loss beyond the noise.*OS 2023-06-01/,
+  );
   await app.screenshot("patient");
 
   const { name, buffer } = await app.download(() => app.click("Save PDF"));

@@ -32,7 +32,10 @@ test("each scan's PDF has both eyes on one page, and takes in a visit that comes
   assert.match(run("analyze", scans, ...stored, "--out", out).stderr, /3 of 4 scans were finished/);
   const { pages, text } = pdfIn(out, "OS-2023.report.pdf");
   assert.equal(pages, 1);
-  assert.match(text, /Right eye \(OD\), 2023-06-01 EZ area 2\.50 mm².*\(OS\), 2023-06-01 EZ area 3\.90/);
+  assert.match(
+    text,
+    /Right eye \(OD\), 2023-06-01 EZ area 2\.50 mm².*\(OS\), 2023-06-01 EZ area 3\.90/,
+  );
   assert.match(text, /Loss beyond the noise.*Too early to tell.*What was lost/);
   assert.doesNotMatch(text, /MRN/);
   assert.match(pdfIn(out, "OD-2020.report.pdf").text, /\(OS\), 2020-06-01 EZ area 4\.00 mm².*Loss/);

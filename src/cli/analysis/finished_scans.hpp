@@ -15,8 +15,8 @@ namespace ezmap {
 class FinishedScans {
 public:
     /// With an empty path, no study is wanted. Throws UsageError if another run is making it.
-    /// The patients' pages in an `out_folder` need the gradings too. Without a study they stay there
-    /// for the next run, as its journal does, or in memory if there is only one scan.
+    /// The patients' pages in an `out_folder` need the gradings too. Without a study they stay
+    /// there for the next run, as its journal does, or in memory if there is only one scan.
     FinishedScans(const std::string& study_path, const std::string& out_folder, std::size_t scans);
 
     [[nodiscard]] bool wanted() const { return wanted_; }

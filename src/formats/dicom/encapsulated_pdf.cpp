@@ -118,12 +118,12 @@ Bytes encapsulated_pdf(const Document& document) {
     add(0x0010'0040, "CS");  // Sex
     add(0x0018'1020, "LO", EZMAP_VERSION);
     add(0x0020'000D, "UI", study);
-    add(0x0020'000E, "UI", uid_of({instance}));              // Series
-    add(0x0020'0010, "SH", "EZMap");                         // Study ID
-    add(0x0020'0011, "IS", "1");                             // Series number
-    add(0x0020'0013, "IS", "1");                             // Instance number
+    add(0x0020'000E, "UI", uid_of({instance}));             // Series
+    add(0x0020'0010, "SH", "EZMap");                        // Study ID
+    add(0x0020'0011, "IS", "1");                            // Series number
+    add(0x0020'0013, "IS", "1");                            // Instance number
     add(0x0028'0301, "CS", issuer.empty() ? "YES" : "NO");  // Whether the PDF identifies
-    add(0x0040'A043, "SQ");                                  // The title, coded
+    add(0x0040'A043, "SQ");                                 // The title, coded
     add(0x0042'0010, "ST", title);
     add(0x0042'0011, "OB", as_text(pdf));
     add(0x0042'0012, "LO", "application/pdf");

@@ -41,10 +41,13 @@ void Canvas::draw_line(Point from, Point to, Rgba colour, double thickness) {
 
 Bytes Canvas::png() const { return encode_png(rgb_, width_, height_, 3); }
 
-Picture Canvas::picture() const { return {{}, {1. * width_, 1. * height_}, width_, height_, 3, rgb_}; }
+Picture Canvas::picture() const {
+    return {{}, {1. * width_, 1. * height_}, width_, height_, 3, rgb_};
+}
 
 Bytes jpeg_of(const Picture& picture) {
-    return encode_jpeg(picture.pixels, picture.width, picture.height, picture.channels, jpeg_quality);
+    return encode_jpeg(picture.pixels, picture.width, picture.height, picture.channels,
+                       jpeg_quality);
 }
 
 }  // namespace ezmap

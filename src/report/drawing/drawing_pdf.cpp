@@ -188,8 +188,8 @@ private:
             "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
             "1 begincodespacerange <0000> <FFFF> endcodespacerange\n";
         for (const int block : blocks_of_letters_)
-            table +=
-                fmt::format("1 beginbfrange <{0:02X}00> <{0:02X}FF> <{0:02X}00> endbfrange\n", block);
+            table += fmt::format("1 beginbfrange <{0:02X}00> <{0:02X}FF> <{0:02X}00> endbfrange\n",
+                                 block);
         table += "endcmap CMapName currentdict /CMap defineresource pop end end\n";
         const HPDF_Dict stream = HPDF_DictStream_New(pdf()->mmgr, pdf()->xref);
         if (!stream) return;
@@ -258,7 +258,8 @@ private:
 
     void trace(const std::vector<Point>& line, bool closed) const {
         auto* step = HPDF_Page_MoveTo;
-        for (const Point at : line) std::exchange(step, HPDF_Page_LineTo)(page_, real(at.x), real(at.y));
+        for (const Point at : line)
+            std::exchange(step, HPDF_Page_LineTo)(page_, real(at.x), real(at.y));
         if (closed && !line.empty()) HPDF_Page_ClosePath(page_);
     }
 

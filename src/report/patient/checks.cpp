@@ -84,9 +84,10 @@ std::vector<Check> checks_of_scan(const Study& study, ScanId scan) {
     std::vector<Check> checks;
     for (const Flag flag : measured.flags) {
         if (flag == Flag::simulated) continue;
-        const auto cysts = flag == Flag::oedema_cysts && measured.fovea
-                               ? bscan_with_cysts(ScanGeometry(whole.info), grading, *measured.fovea)
-                               : std::nullopt;
+        const auto cysts =
+            flag == Flag::oedema_cysts && measured.fovea
+                ? bscan_with_cysts(ScanGeometry(whole.info), grading, *measured.fovea)
+                : std::nullopt;
         checks.push_back({std::string(sentence_of(flag)), words_of(flag), scan,
                           cysts ? cysts : bscan_showing(flag, measured)});
     }

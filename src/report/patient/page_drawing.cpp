@@ -57,7 +57,8 @@ void add_plots(Column& column, const Study& study, const PageImages& images) {
     if (auto loss = loss_plot(follow_up, fundus)) {
         loss->title = "What was lost";
         loss->captions = {fmt::format("{:.1f} mm across", loss->x.max - loss->x.min)};
-        column.loss = kept(plot_drawing(*loss, {.width = loss_width / figure_scale, .axes = false}));
+        column.loss =
+            kept(plot_drawing(*loss, {.width = loss_width / figure_scale, .axes = false}));
     }
     Plot trend = time_plot(follow_up.kind, follow_up.series);
     trend.title = follow_up.kind.quantity + " over time";
@@ -80,9 +81,9 @@ Column column_of(const Study& study, const EyeSummary& eye, const PageImages& im
                                    .etdrs_grid = true,
                                    .marked_bscan = eye.bscan,
                                    .side_px = 512}));
-    column.bscan = kept(bscan_drawing(scan.info, bscan, grading.bscans[eye.bscan],
-                                      measured.map.row(eye.bscan), eye.bscan_caption,
-                                      {column_width / figure_scale + 30, 170}));
+    column.bscan =
+        kept(bscan_drawing(scan.info, bscan, grading.bscans[eye.bscan], measured.map.row(eye.bscan),
+                           eye.bscan_caption, {column_width / figure_scale + 30, 170}));
     if (eye.has_trend()) add_plots(column, study, images);
     return column;
 }
@@ -153,11 +154,11 @@ private:
         const std::size_t ground = drawing_.shapes.size();
         double height = 3;
         const auto line = [&](const std::string& text, bool bold) {
-            height += 1 + paragraph(height, {.at = {6, 0},
-                                             .text = text,
-                                             .size = 7.5,
-                                             .bold = bold,
-                                             .room = room_ - 10});
+            height +=
+                1 +
+                paragraph(
+                    height,
+                    {.at = {6, 0}, .text = text, .size = 7.5, .bold = bold, .room = room_ - 10});
         };
         line("To check", true);
         for (const Check& check : all | std::views::take(most_checks_)) {
@@ -166,7 +167,8 @@ private:
                  false);
         }
         if (all.size() > most_checks_)
-            line(fmt::format("And {} more, on the Patient screen.", all.size() - most_checks_), true);
+            line(fmt::format("And {} more, on the Patient screen.", all.size() - most_checks_),
+                 true);
         height += 2;
         drawing_.add_box(at_, at_ + Point{room_, height}, {.fill = rgb(0xfff5dc)});
         std::rotate(drawing_.shapes.begin() + static_cast<std::ptrdiff_t>(ground),
@@ -180,7 +182,8 @@ private:
         double height = 0;
         for (const auto& [label, text] : column.eye.numbers) {
             const double label_room = room_ - left - 4 - 7.5 * width_in_ems(text, true);
-            drawing_.add(Label{at_ + Point{room_, height + 8}, text, paper_black, Anchor::end, 7.5, true});
+            drawing_.add(
+                Label{at_ + Point{room_, height + 8}, text, paper_black, Anchor::end, 7.5, true});
             height += 4 + paragraph(height + 1.5, {.at = {left, 0},
                                                    .text = label,
                                                    .colour = paper_grey,
@@ -245,7 +248,8 @@ Drawing page_drawing(const Study& study, const PatientPage& page, const PageImag
                                   page.simulated ? " (simulated)" : ""),
               .size = 15,
               .bold = true});
-    if (const std::string identity = identity_text(page.identity); with_identity && !identity.empty())
+    if (const std::string identity = identity_text(page.identity);
+        with_identity && !identity.empty())
         write(y += 16, {.text = shortened(identity, 200), .size = 11});
     rule(y += 6, 1.2);
 

@@ -31,9 +31,9 @@ void add_numbers(EyeSummary& summary) {
         if (line.key == main.key) continue;
         const Quantity& quantity = *find_quantity(line.key);
         const std::string angle = angle_text(quantity, measured);
-        summary.numbers.push_back({std::string(line.label),
-                                   value_text(quantity, measured) +
-                                       (angle.empty() ? "" : ", " + angle)});
+        summary.numbers.push_back(
+            {std::string(line.label),
+             value_text(quantity, measured) + (angle.empty() ? "" : ", " + angle)});
     }
 }
 
@@ -58,8 +58,8 @@ void add_change(EyeSummary& summary) {
 
 std::string method_text(const StudyScan& scan) {
     const NamedGrading& grading = *scan.grading_of_record();
-    std::string text = fmt::format("Grading of record: {} ({}", grading.record.name,
-                                   origin_text(grading.origin));
+    std::string text =
+        fmt::format("Grading of record: {} ({}", grading.record.name, origin_text(grading.origin));
     if (!grading.origin.model_name.empty()) text += ", model " + model_text(grading.origin);
     text += ")";
     if (const auto& signature = grading.record.signed_off)
@@ -180,8 +180,7 @@ PatientPage patient_page(const Study& study, PatientId patient, const FollowUpOf
              "scans of no known eye left out", unplaced.back()});
     }
     add_identity(page, study, patient);
-    page.file_stem =
-        scan_file_stem(study, {.patient = patient, .info = {.date = page.date()}});
+    page.file_stem = scan_file_stem(study, {.patient = patient, .info = {.date = page.date()}});
     return page;
 }
 

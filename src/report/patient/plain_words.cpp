@@ -18,8 +18,9 @@ namespace ezmap {
 namespace {
 
 std::string spoken(Date date) {
-    constexpr std::array months{"January", "February", "March",     "April",   "May",      "June",
-                                "July",    "August",   "September", "October", "November", "December"};
+    constexpr std::array months{"January",   "February", "March",    "April",
+                                "May",       "June",     "July",     "August",
+                                "September", "October",  "November", "December"};
     return fmt::format("{} {} {}", date.day, months.at(date.month - 1), date.year);
 }
 
@@ -48,10 +49,10 @@ std::string size_of(const EyeSummary& eye) {
     const double size = is_area ? value : value / 1000;
     const bool at_least = main.is_lower_bound(measured);
     // "At least" is never rounded up.
-    const std::string number =
-        size < 0.1 ? (at_least ? "a little" : "less than 0.1")
-        : at_least ? fmt::format("at least {:.1f}", std::floor(10 * size) / 10)
-                   : fmt::format("about {:.1f}", size);
+    const std::string number = size < 0.1 ? (at_least ? "a little" : "less than 0.1")
+                               : at_least
+                                   ? fmt::format("at least {:.1f}", std::floor(10 * size) / 10)
+                                   : fmt::format("about {:.1f}", size);
     if (at_least && size < 0.1) return scan + " shows only a small part of the patch.";
     return fmt::format(fmt::runtime(is_area ? "{} shows a patch of {} square millimetres."
                                             : "{} shows a patch {} millimetres wide."),
@@ -60,9 +61,8 @@ std::string size_of(const EyeSummary& eye) {
 
 std::string change_of(const EyeSummary& eye) {
     if (!eye.has_trend()) {
-        return eye.follow_up->visits.size() < 2
-                   ? "There is no other scan to compare it with yet."
-                   : "It could not be compared with your other scans.";
+        return eye.follow_up->visits.size() < 2 ? "There is no other scan to compare it with yet."
+                                                : "It could not be compared with your other scans.";
     }
     const SeriesKind& kind = eye.follow_up->kind;
     const Progression& fit = eye.follow_up->series.fit;
@@ -73,8 +73,7 @@ std::string change_of(const EyeSummary& eye) {
         return "Please ask your eye doctor how it compares with your other scans.";
     const VisitMean& first = fit.visits.front();
     const VisitMean& last = fit.visits.back();
-    const std::string span =
-        fmt::format("From {} to {}", spoken(first.years), spoken(last.years));
+    const std::string span = fmt::format("From {} to {}", spoken(first.years), spoken(last.years));
     const char* what = kind.key == "ez_area_mm2" || is_width ? "the patch" : "the patch's centre";
     if (change == "loss") {
         return fmt::format("{}, {} became {}, by about {:.0f} per cent.", span, what,

@@ -68,7 +68,8 @@ Strokes line_path(const GradedBScan& graded, std::span<const EzState> states, Li
         const bool shown = row >= rows.first && row <= rows.end &&
                            (line != Line::ez || states[column] != EzState::absent);
         if (shown && !drawing) path.lines.emplace_back();
-        if (shown) path.lines.back().push_back({(column + 0.5) * across, (row - rows.first) * down});
+        if (shown)
+            path.lines.back().push_back({(column + 0.5) * across, (row - rows.first) * down});
         drawing = shown;
     }
     return path;
@@ -120,8 +121,8 @@ void add_scale_bars(Drawing& figure, const ScanInfo& info, Rows rows, Point size
     const double across = bar_um / *info.um_across * size.x / info.width;
     const double down = bar_um / *info.um_deep * size.y / (rows.end - rows.first);
     const Point corner{12, size.y - 10};
-    figure.add(Strokes{{{corner - Point{0, down}, corner, corner + Point{across, 0}}},
-                       {paper_white, 2}});
+    figure.add(
+        Strokes{{{corner - Point{0, down}, corner, corner + Point{across, 0}}}, {paper_white, 2}});
     figure.add(words(corner + Point{7, -7}, fmt::format("{} µm", bar_um)));
 }
 

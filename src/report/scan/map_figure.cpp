@@ -98,12 +98,12 @@ public:
     explicit MapPainter(const MapFigure& figure)
         : canvas(figure.side_px, figure.side_px + legend_height, ground),
           figure_(figure),
- side_(figure.side_px),
+          side_(figure.side_px),
           geometry_(figure.info),
           shows_fundus_(!figure.fundus.empty() && figure.info.fundus_size_mm &&
                         geometry_.has_orientation()),
-          pixel_from_map_(
-              pixel_from_map(geometry_, shows_fundus_ ? figure.info.fundus_size_mm : std::nullopt, side_)),
+          pixel_from_map_(pixel_from_map(
+              geometry_, shows_fundus_ ? figure.info.fundus_size_mm : std::nullopt, side_)),
           scanned_(geometry_, pixel_from_map_.inverse(), side_) {
         if (shows_fundus_) paint_fundus();
         if (figure.values) paint_values();
@@ -290,7 +290,8 @@ private:
         constexpr int swatch = 20;
         const int upper = side_ + 29;
         const int lower = side_ + 60;
-        paint_box(0, side_, side_, legend_height, [&](int x, int y) { canvas.blend(x, y, ground); });
+        paint_box(0, side_, side_, legend_height,
+                  [&](int x, int y) { canvas.blend(x, y, ground); });
         int left = margin;
         for (const RegionStyle& key : keys_) {
             const int top = upper - 18;
@@ -316,8 +317,10 @@ private:
             paint_box(bar_left, lower - 18, bar_width, swatch, [&](int x, int y) {
                 canvas.blend(x, y, bar.colour_at((x - bar_left) / (bar_width - 1.)));
             });
-            labels.push_back(
-                {{bar_left - 6, 1. * lower}, fmt::format("{:g}", bar.low), white, Label::Anchor::end});
+            labels.push_back({{bar_left - 6, 1. * lower},
+                              fmt::format("{:g}", bar.low),
+                              white,
+                              Label::Anchor::end});
             labels.push_back({{bar_left + bar_width + 6, 1. * lower},
                               fmt::format("{:g} {}   {}", bar.high, bar.unit, figure_.title),
                               white});

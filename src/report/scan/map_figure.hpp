@@ -25,11 +25,11 @@ struct MapFigure {
     const AScanMap<Difference>* difference = nullptr;
     bool etdrs_grid = false;
     std::optional<int> marked_bscan;
-    std::string grading;  ///< Its name, for a figure that stands alone.
+    std::string grading;   ///< Its name, for a figure that stands alone.
     std::string compared;  ///< With `difference`: the other grading's name.
     std::optional<double> dice;
     bool overlay = true;  ///< Without it, there is nothing of the grading.
-    int side_px = 768;  ///< The words keep their size.
+    int side_px = 768;    ///< The words keep their size.
 };
 
 Drawing map_drawing(const MapFigure& figure);

@@ -26,7 +26,8 @@ PatientView::Inputs PatientView::inputs(std::optional<Eye> eye) const {
 }
 
 bool PatientView::is_analysing(const Inputs& inputs) const {
-    return std::ranges::any_of(inputs.scans, [&](ScanId id) { return workspace_.is_analysing(id); });
+    return std::ranges::any_of(inputs.scans,
+                               [&](ScanId id) { return workspace_.is_analysing(id); });
 }
 
 std::size_t PatientView::scans_in_analysis() const {

@@ -45,9 +45,9 @@ public:
     [[nodiscard]] const std::string& problem() const { return problem_; }
     [[nodiscard]] ScreenText text() const;
     /// `lettering` is a `Lettering`. Throws InputError.
-    [[nodiscard]] Download file(
-        PageForm form, bool with_identity,
-        Image (*lettering)(const std::string&, double, int) = nullptr) const;
+    [[nodiscard]] Download file(PageForm form, bool with_identity,
+                                Image (*lettering)(const std::string&, double,
+                                                   int) = nullptr) const;
 
     void advance(Budget& budget);
 

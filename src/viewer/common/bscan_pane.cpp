@@ -54,9 +54,9 @@ ui::Pane begin_bscan_pane(const Session& session, const ScanView& scan, int bsca
         draw_image(pane, image, view, gl::key_of(scan.id, bscan));
         return pane;
     }
-    const char* reason = scan.awaits_images            ? "Open this scan's files to see its images"
+    const char* reason = scan.awaits_images ? "Open this scan's files to see its images"
                          : held || session.has_pixels(scan.id) ? "The file lacks this B-scan"
-                                                       : "Reading…";
+                                                               : "Reading…";
     ui::caption({(pane.min.x + pane.max.x) / 2, pane.min.y + ui::em(2.5F)}, {0.5F, 0}, reason);
     return pane;
 }

@@ -24,7 +24,8 @@ struct BScanView {
 /// Draws the image, or says why there is none. Draw on it, then call ui::end_pane.
 /// With an image that is `held` elsewhere, the scan's pixels are not asked for.
 ui::Pane begin_bscan_pane(const Session& session, const ScanView& scan, int bscan, BScanView& view,
-                          const char* name, ImVec2 size, bool left_drag_pans, const Image* held = nullptr);
+                          const char* name, ImVec2 size, bool left_drag_pans,
+                          const Image* held = nullptr);
 
 void draw_line(const ui::Pane& pane, std::span<const float> rows, ImU32 colour, float thickness,
                bool dashed = false);

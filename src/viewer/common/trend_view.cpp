@@ -17,22 +17,23 @@ void TrendView::draw(Page& page, const std::shared_ptr<const FollowUp>& follow_u
     }
     const std::vector<const Visit*> visits = follow_up->compared_visits();
     const std::vector<Observation>& values = follow_up->series.observations;
-    ui::PlotOptions options{
-        .describe =
-            [&](ui::PlotItem point) {
-                return observation_text(kind, values[point.item]) + "\nClick to open this scan";
-            },
-        .points_open = true,
-        .captions = false,
-        .draw_title =
-            [&] {
-                ImGui::AlignTextToFramePadding();
-                ui::heading(kind.quantity);
-            }};
+    ui::PlotOptions options{.describe =
+                                [&](ui::PlotItem point) {
+                                    return observation_text(kind, values[point.item]) +
+                                           "\nClick to open this scan";
+                                },
+                            .points_open = true,
+                            .captions = false,
+                            .draw_title =
+                                [&] {
+                                    ImGui::AlignTextToFramePadding();
+                                    ui::heading(kind.quantity);
+                                }};
     if (const auto at = std::ranges::find(visits, marked, &Visit::scan) - visits.begin();
         at < std::ssize(values)) {
-        options.marks = {
-            {.ink = series_ink(4), .points = {{values[at].years, values[at].value}}, .weight = 2.4}};
+        options.marks = {{.ink = series_ink(4),
+                          .points = {{values[at].years, values[at].value}},
+                          .weight = 2.4}};
     }
     if (const auto point = plot_.draw(size, options).item)
         page.send([id = visits[point->item]->scan](Session& s) { s.open_scan(id); });

@@ -52,7 +52,7 @@ void draw_answer(const Cell& cell) {
 void draw_checks(const Cell& cell) {
     for (const Check& check : cell.eye.checks) {
         ImGui::PushID(&check - cell.eye.checks.data());
-        const std::string name = check.bscan           ? fmt::format("B-scan {}", *check.bscan + 1)
+        const std::string name = check.bscan ? fmt::format("B-scan {}", *check.bscan + 1)
                                  : check.scan == ScanId{} ? "Visits"
                                                           : "Show scan";
         const float top = ImGui::GetCursorPosY();
@@ -106,8 +106,9 @@ void draw_bscan(const Cell& cell, const ScanView& scan, ImVec2 size) {
         ui::muted("Reading…");
         return;
     }
-    const ui::Pane pane = begin_bscan_pane(session, scan, bscan, cell.column.bscan,
-                                           (cell.eye.heading + ": B-scan").c_str(), size, true, image);
+    const ui::Pane pane =
+        begin_bscan_pane(session, scan, bscan, cell.column.bscan,
+                         (cell.eye.heading + ": B-scan").c_str(), size, true, image);
     const auto states = scan.measured()->map.row(bscan);
     draw_lines(pane, scan.shown->content->bscans[bscan], states);
     draw_ez_bar(pane, states);

@@ -15,8 +15,9 @@ struct Tab {
     const char* name;
 };
 
-constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::patient, "Patient"}, Tab{Screen::cohort, "Cohort"},
-                          Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
+constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::patient, "Patient"},
+                          Tab{Screen::cohort, "Cohort"}, Tab{Screen::follow_up, "Follow-up"},
+                          Tab{Screen::agreement, "Agreement"}};
 
 void close_scan(Page& page) {
     const ScanId id = page.session.selected();
