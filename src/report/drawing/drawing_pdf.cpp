@@ -51,7 +51,7 @@ Run run_of(const std::u32string& letters, bool bold, const Lettering& lettering)
 /// The words from the first that our font cannot set to the last stay together, since they may
 /// read from right to left.
 std::vector<Run> runs_of(const Label& label, const Lettering& lettering) {
-    constexpr std::u32string_view around_words = U" ,;:()";
+    constexpr std::u32string_view around_words = U" ,;:";
     std::u32string letters = convert_string<char32_t>(label.text);
     std::ranges::replace_if(letters, [](char32_t letter) { return letter < ' '; }, U' ');
     std::size_t first = letters.size();

@@ -50,9 +50,11 @@ void add_change(EyeSummary& summary) {
     const auto add = [&](const std::string& sentence) {
         if (!sentence.empty()) summary.change += " " + sentence;
     };
-    add(fmt::format("The rate is {}.",
-                    rate_text(fit.slope_per_year(), fit.percent_per_year(), kind.unit)));
-    add(typical_text(kind, fit));
+    // That sentence has the percentage already.
+    const std::string typical = typical_text(kind, fit);
+    const auto percent = typical.empty() ? fit.percent_per_year() : std::nullopt;
+    add(fmt::format("The rate is {}.", rate_text(fit.slope_per_year(), percent, kind.unit)));
+    add(typical);
     std::ranges::for_each(notes_on_fit(fit), add);
 }
 

@@ -133,7 +133,7 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
     constexpr double page_mm = 250;
     constexpr double unzoomed_mm =
         85;  // The title, the footer and the B-scan, which stays as wide.
-    constexpr double other_mm = 54;
+    const double other_mm = 29 + 5.0 * static_cast<double>(sector_quantities().size());
     constexpr double map_mm = 88;
     constexpr double line_mm = 4.1;
     const double column_mm =
