@@ -311,16 +311,16 @@ private:
         }
 
         if (figure_.values) {
-            const int bar_left = margin + 10 + letter_width * std::max(3, static_cast<int>(figure_.bar.tick_text(0).size()));
+            const int bar_left =
+                margin + 10 +
+                letter_width * std::max(3, static_cast<int>(figure_.bar.tick_text(0).size()));
             constexpr int bar_width = 150;
             const ColourBar& bar = figure_.bar;
             paint_box(bar_left, lower - 18, bar_width, swatch, [&](int x, int y) {
                 canvas.blend(x, y, bar.colour_at((x - bar_left) / (bar_width - 1.)));
             });
-            labels.push_back({{bar_left - 6., 1. * lower},
-                              bar.tick_text(0),
-                              white,
-                              Label::Anchor::end});
+            labels.push_back(
+                {{bar_left - 6., 1. * lower}, bar.tick_text(0), white, Label::Anchor::end});
             labels.push_back({{bar_left + bar_width + 6., 1. * lower},
                               fmt::format("{} {}   {}", bar.tick_text(2), bar.unit, figure_.title),
                               white});
