@@ -12,6 +12,7 @@
 #include "measure/ez/widths.hpp"
 #include "measure/quantities.hpp"
 #include "measure/retina/fovea.hpp"
+#include "measure/retina/likeness.hpp"
 #include "measure/retina/maps.hpp"
 #include "measure/retina/oedema.hpp"
 #include "scan/doubt.hpp"
@@ -190,7 +191,8 @@ void measure_gradable(Measurements& result, const ScanInfo& info, const Grading&
             quantity.set(result, *value);
     }
     flag_if(result, Flag::oedema_thickening, circles[0].retinal_thickness_um > thickest_healthy_um);
-    flag_if(result, Flag::oedema_cysts, result.fovea && bscan_with_cysts(geometry, grading, *result.fovea));
+    flag_if(result, Flag::oedema_cysts,
+            result.fovea && bscan_with_cysts(geometry, grading, *result.fovea));
 }
 
 }  // namespace
@@ -206,9 +208,8 @@ Measurements measure(const ScanInfo& info, const Grading& grading) {
     flag_if(result, Flag::untrained_device, from_model && !is_trained_device(info));
     flag_if(result, Flag::device_lines, origin.kind == GradingOrigin::Kind::device);
 
-    result.has_shadows = std::ranges::any_of(grading.bscans, [](const GradedBScan& bscan) {
-        return !bscan.sign(Sign::rpe_grey).empty();
-    });
+    if ((!info.fundus_size_mm || info.paths.empty()) && result.fovea)
+        result.inner_layers = sample_inner_layers(info, geometry, grading, *result.fovea);
 
     std::size_t ungradable = 0;
     for (const Run& run : runs.all()) ungradable += run.ungradable() ? run.columns() : 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -47,8 +48,8 @@ struct Measurements {
     /// The other quantities, by key. `value_of` reads either kind.
     std::map<std::string_view, double> computed;
 
-    /// Whether the grading has the vessels' shadows, by which visits can be told to be of one eye.
-    bool has_shadows = false;
+    /// See likeness.hpp. Only of a scan without an infrared image.
+    std::vector<std::int16_t> inner_layers;
 
     std::vector<Flag> flags;          ///< In the enum's order.
     std::vector<Value> lower_bounds;  ///< The values that the scan's edge cuts short.

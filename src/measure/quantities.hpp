@@ -18,9 +18,9 @@ struct SectorValues;
 
 struct Quantity {
     enum class Role : std::uint8_t {
-        headline,  ///< A measure that a list of scans shows.
-        measure,   ///< It can be compared between gradings.
-        angle,     ///< Likewise, and it is shown with the width that it is `cut_with`.
+        headline,     ///< A measure that a list of scans shows.
+        measure,      ///< It can be compared between gradings.
+        angle,        ///< Likewise, and it is shown with the width that it is `cut_with`.
         fixed_field,  ///< Likewise, but worth showing only where the EZ leaves the scan.
         detail,
         bound,  ///< An end of an interval.

@@ -151,7 +151,9 @@ void ScanWorker::send_if_graded() {
     if (job_->pending()) return;
     Reply reply{.grading = Grading(), .on_gpu = on_gpu_};
     reply.grading->bscans = job_->take_result();
-    const int before = request_.first - with_context(*method_, request_.info, {request_.first, request_.count}).first;
+    const int before =
+        request_.first -
+        with_context(*method_, request_.info, {request_.first, request_.count}).first;
     read_signs(request_.info, std::span(block_).subspan(before), reply.grading->bscans);
     job_.reset();
     send_(std::move(reply));

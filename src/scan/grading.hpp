@@ -22,8 +22,8 @@ std::string_view name_of(Line line);
 enum class EzState : std::uint8_t { absent = 0, present = 1, ungradable = 2, excluded = 3 };
 
 /// What the pixels show along a method's lines. measure/retina/signs.hpp defines each.
-enum class Sign : std::uint8_t { ez_reflectivity, cyst_height, rpe_grey };
-inline constexpr int sign_count = 3;
+enum class Sign : std::uint8_t { ez_reflectivity, cyst_height };
+inline constexpr int sign_count = 2;
 
 /// What is known about each A-scan of one B-scan.
 struct GradedBScan {

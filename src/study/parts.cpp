@@ -126,7 +126,8 @@ Bytes pack_changes(const Grading& grading, const Grading* base) {
         add_changes(bytes, bscan, state_plane, now.ez, before.ez);
         add_optional(bytes, bscan, probability_plane, now.ez_probability, before.ez_probability);
         for (int sign = 0; sign < sign_count; ++sign)
-            add_optional(bytes, bscan, first_sign_plane + sign, now.signs[sign], before.signs[sign]);
+            add_optional(bytes, bscan, first_sign_plane + sign, now.signs[sign],
+                         before.signs[sign]);
     }
     return bytes;
 }
@@ -136,7 +137,8 @@ void apply_changes(Grading& grading, std::span<const std::uint8_t> changes) {
     while (!changes.empty()) {
         Stretch stretch;
         take(changes, std::span(&stretch, 1));
-        if (stretch.bscan >= grading.bscan_count() || stretch.plane >= first_sign_plane + sign_count ||
+        if (stretch.bscan >= grading.bscan_count() ||
+            stretch.plane >= first_sign_plane + sign_count ||
             stretch.first + stretch.count > grading.width()) {
             refuse();
         }

@@ -136,9 +136,8 @@ struct NamedGrading {
 
 /// Where a visit lies on another of the same eye.
 struct Alignment {
-    /// `fovea` says that the vessels were compared, and do not match. `shadows` are those that the
-    /// vessels cast in the B-scans.
-    enum class Basis : std::uint8_t { vessels, fovea, manual, shadows };
+    /// `fovea` says that the vessels were compared, and do not match.
+    enum class Basis : std::uint8_t { vessels, fovea, manual };
 
     Uid baseline{};
     /// Between the map spaces of the two scans as read, so that it outlasts an entered scale.

@@ -42,8 +42,10 @@ test("visits are aligned and followed, and another eye among them is set apart",
   assert.ok(await app.control("Later B-scan").count());
   await app.screenshot("follow-up");
   const report = (await app.download(() => app.click("Save report"))).buffer.toString();
-  assert.equal(report.match(/<figure>/g).length, 3);
+  assert.equal(report.match(/<figure>/g).length, 4);
   assert.doesNotMatch(report, /A-17/);
+  await app.control("Names in the report", "checkbox").press("Space");
+  assert.match((await app.download(() => app.click("Save report"))).buffer.toString(), /A-17/);
 
   await app.click("Visits");
   await app.click("Check the alignment of 2019-06-01");
@@ -54,7 +56,12 @@ test("visits are aligned and followed, and another eye among them is set apart",
   await app.click("A patient of its own");
   assert.doesNotMatch(await app.text(), /another eye/);
   await app.type("Noise band", "0,9");
-  assert.match(await app.text(), /does not exceed the noise/);
+  assert.match(await app.text(), /Too early to tell.*does not exceed the noise/s);
+
+  await app.choose("Measure", "Central thickness");
+  await app.click("Thickness");
+  assert.equal((await app.values()).measure, "central_thickness_um");
+  await app.screenshot("follow-up-thickness");
 
   await app.choose("Eye", "All eyes (2)");
   await app.finished();

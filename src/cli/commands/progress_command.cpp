@@ -22,7 +22,10 @@ public:
     std::vector<Option> options() override {
         return input_.options({
             {"--value", "COLUMN", "What is followed in a table", &value_},
-            {"--measure", "KEY", "What is followed in a study file; else its own choice, or the EZ area, or the width of line scans", &plan_.measure},
+            {"--measure", "KEY",
+             "What is followed in a study file; else its own choice, or the EZ area, or the width "
+             "of line scans",
+             &plan_.measure},
             {"--mixed", "", "Also fit a mixed model, with eyes within patients", &mixed_},
             {"--transform",
              "SCALE",
@@ -37,8 +40,15 @@ public:
              false,
              {},
              Option::Range{NoiseBand::least_mm, NoiseBand::most_mm}},
-            {"--band", "SIZE", "The same for any other measure, in its unit", &plan_.band, false, {}, Option::Range{1e-6, 1e6}},
-            {"--include-unconfirmed", "", "Count visits that nothing shows to be of the same eye", &plan_.include_unconfirmed},
+            {"--band",
+             "SIZE",
+             "The same for any other measure, in its unit",
+             &plan_.band,
+             false,
+             {},
+             Option::Range{1e-6, 1e6}},
+            {"--include-unconfirmed", "", "Count visits that nothing shows to be of the same eye",
+             &plan_.include_unconfirmed},
         });
     }
 

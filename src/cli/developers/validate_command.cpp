@@ -8,7 +8,8 @@
 namespace ezmap {
 namespace {
 
-constexpr std::array all_parts{"inherited-disease", "rp-volume", "clinic", "held-out", "synthetic"};
+constexpr std::array all_parts{"inherited-disease", "rp-volume", "clinic",
+                               "held-out",          "synthetic", "repeatability"};
 
 class ValidateCommand final : public Command {
 public:
@@ -54,6 +55,7 @@ public:
         if (wants("clinic")) validate_on_clinic_scans(data_, split_, evidence);
         if (wants("held-out")) validate_on_held_out_eyes(held_out_, evidence);
         if (wants("synthetic")) validate_on_synthetic_eyes(split_, evidence);
+        if (wants("repeatability")) validate_repeatability(data_, evidence);
         if (!sheet_.empty()) write_file(sheet_, sheet_html(evidence.worst_cases()));
         return exit_done;
     }
@@ -67,7 +69,9 @@ private:
     }
 
     [[nodiscard]] bool wants(std::string_view part) const {
-        return parts_.empty() ? unmet_need(part) == nullptr : std::ranges::count(parts_, part) > 0;
+        if (!parts_.empty()) return std::ranges::count(parts_, part) > 0;
+        // That takes longer than all the rest, and is of follow-up rather than of the model's card.
+        return unmet_need(part) == nullptr && part != "repeatability";
     }
 
     std::string data_;

@@ -43,13 +43,14 @@ std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
 }
 
 std::vector<Cohort> CohortInput::read_cohorts(const std::vector<std::string>& values,
-const PlanOptions& options) const {
+                                              const PlanOptions& options) const {
     if (!control_.empty() && group_.empty()) throw UsageError("--control needs --group.");
     auto content = read_study();
     if (!content) {
         const bool by_key = values.empty() && !options.measure.empty();
-        std::vector<Cohort> cohorts = follow_table(by_key ? std::vector{options.measure} : values,
-                                                   {options.noise_mm.value_or(NoiseBand::default_mm)});
+        std::vector<Cohort> cohorts =
+            follow_table(by_key ? std::vector{options.measure} : values,
+                         {options.noise_mm.value_or(NoiseBand::default_mm)});
         for (Cohort& cohort : cohorts) apply_band(cohort.kind, options);
         return cohorts;
     }
@@ -85,7 +86,8 @@ Cohort CohortInput::follow_study(StudyWithImages& content, const PlanOptions& op
     fit_all_vessels(study, ids, fundus_of, parallel_for);
     std::vector<FollowedEye> eyes(ids.size());
     const auto follow = [&] {
-        for (std::size_t i = 0; i < ids.size(); ++i) eyes[i] = follow_for_cohort(study, ids[i], plan);
+        for (std::size_t i = 0; i < ids.size(); ++i)
+            eyes[i] = follow_for_cohort(study, ids[i], plan);
     };
     follow();
     if (const std::string stand_in = stand_in_for(eyes, plan); !stand_in.empty()) {
@@ -95,7 +97,8 @@ Cohort CohortInput::follow_study(StudyWithImages& content, const PlanOptions& op
     Cohort cohort = cohort_of_eyes(eyes, plan);
     apply_band(cohort.kind, options);
     if (std::ranges::count(cohort.left_out.items, unconfirmed_reason, &LeftOut::Item::reason) > 0)
-        cohort.notes.emplace_back("Confirm a visit in the page, or all with --include-unconfirmed.");
+        cohort.notes.emplace_back(
+            "Confirm a visit in the page, or all with --include-unconfirmed.");
     return cohort;
 }
 

@@ -69,7 +69,8 @@ std::optional<DecimalMark> settle_mark(DecimalMark written, const Table& table,
 
 void mark_flagged_rows(ColumnValues& values) {
     constexpr std::array<std::string_view, 8> cut_by_edge{
-        "ez_area_mm2", "ez_max_width_um", "ez_horizontal_um", "ez_vertical_um", "os_volume_mm3", "ez_max_width_deg", "ez_horizontal_deg", "ez_vertical_deg"};
+        "ez_area_mm2",   "ez_max_width_um",  "ez_horizontal_um",  "ez_vertical_um",
+        "os_volume_mm3", "ez_max_width_deg", "ez_horizontal_deg", "ez_vertical_deg"};
     const Table& table = *values.source.table;
     const auto flags = std::ranges::find(table.columns, "flags", &Column::name);
     if (flags == table.columns.end() ||

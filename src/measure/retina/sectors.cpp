@@ -89,11 +89,13 @@ std::array<Sums, sector_count> sum_sectors(const ScanGeometry& geometry, const G
                 sum.retina_px.add(own_px + (std::isnan(step_px) ? 0 : step_px * std::abs(shift)),
                                   cell_mm2);
                 if (states[column] != EzState::ungradable) sum.gradable_mm2 += cell_mm2;
-                sum.outer_nuclear_px.add(outer_nuclear_px(graded, column, states[column]), cell_mm2);
+                sum.outer_nuclear_px.add(outer_nuclear_px(graded, column, states[column]),
+                                         cell_mm2);
                 if (states[column] != EzState::present) continue;
                 sum.ez_mm2 += cell_mm2;
                 sum.outer_segments_px.add(outer_segments_px(graded, column), cell_mm2);
-                sum.attenuated.add(attenuation(outer_segments_px(graded, column) * um_deep), cell_mm2);
+                sum.attenuated.add(attenuation(outer_segments_px(graded, column) * um_deep),
+                                   cell_mm2);
                 sum.reflectivity.add(ez_reflectivity(graded, column), cell_mm2);
             }
         }
@@ -162,12 +164,14 @@ SectorValues thicknesses_along_lines(const ScanInfo& info, const ScanGeometry& g
         ++lines;
         const GradedBScan& graded = grading.bscans[bscan];
         for (int column = 0; column < info.width; ++column) {
-            const double out_mm = std::abs(dot(start_mm + step_mm * column, step_mm)) / length(step_mm);
+            const double out_mm =
+                std::abs(dot(start_mm + step_mm * column, step_mm)) / length(step_mm);
             if (out_mm >= radius_mm) continue;
             const double half_ring_mm2 = std::numbers::pi * out_mm * geometry.column_mm();
             sum.retina_px.add(retina_px(graded, column), half_ring_mm2);
             sum.outer_nuclear_px.add(
-                outer_nuclear_px(graded, column, measurements.map.row(bscan)[column]), half_ring_mm2);
+                outer_nuclear_px(graded, column, measurements.map.row(bscan)[column]),
+                half_ring_mm2);
         }
     }
     const double enough_mm2 = whole_sector * lines * std::numbers::pi * radius_mm * radius_mm;
@@ -206,7 +210,8 @@ std::optional<SectorGrid> measure_sectors(const ScanInfo& info, const Grading& g
     const ScanGeometry geometry(info);
     if (!geometry.has_area()) return std::nullopt;
     const auto sums = sum_sectors(geometry, grading, measurements.map,
-                                  centre_mm.value_or(geometry.position_mm(*measurements.fovea)), info.um_deep.value_or(NAN));
+                                  centre_mm.value_or(geometry.position_mm(*measurements.fovea)),
+                                  info.um_deep.value_or(NAN));
     const bool has_lines = has_line(grading, Line::prpe);
     SectorGrid grid;
     for (int sector = 0; sector < sector_count; ++sector) {
@@ -226,14 +231,16 @@ CircleValues measure_circles(const ScanInfo& info, const Grading& grading,
     if (!measurements.fovea || !geometry.has_length()) return circles;
     if (!geometry.has_area()) {
         // A line that shows no fovea may well have missed it.
-        for (std::size_t i = 0; i < circles.size() && !measurements.has(Flag::fovea_not_found); ++i) {
+        for (std::size_t i = 0; i < circles.size() && !measurements.has(Flag::fovea_not_found);
+             ++i) {
             circles[i] =
                 thicknesses_along_lines(info, geometry, grading, measurements, etdrs_radii_mm[i]);
         }
         return circles;
     }
-    const auto sums = sum_sectors(geometry, grading, measurements.map,
-                                  geometry.position_mm(*measurements.fovea), info.um_deep.value_or(NAN));
+    const auto sums =
+        sum_sectors(geometry, grading, measurements.map, geometry.position_mm(*measurements.fovea),
+                    info.um_deep.value_or(NAN));
     const bool has_lines = has_line(grading, Line::prpe);
     Sums sum;
     double area_mm2 = 0;

@@ -18,7 +18,8 @@ std::uint8_t stored(float value) {
 float quantile(std::vector<float> values, double share) {
     std::erase_if(values, [](float value) { return std::isnan(value); });
     if (values.empty()) return NAN;
-    const auto place = values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
+    const auto place =
+        values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
     std::ranges::nth_element(values, place);
     return *place;
 }
@@ -50,7 +51,8 @@ public:
         const int left = std::max(column - reach_, 0);
         const int right = std::min(column + reach_ + 1, width_);
         if (first == end) return NAN;
-        return static_cast<float>(at(right, end) - at(left, end) - at(right, first) + at(left, first)) /
+        return static_cast<float>(at(right, end) - at(left, end) - at(right, first) +
+                                  at(left, first)) /
                static_cast<float>((end - first) * (right - left));
     }
 
@@ -95,7 +97,8 @@ void read_bscan(const ScanInfo& info, const Image& image, GradedBScan& graded) {
     for (GradedBScan& member : graded.members) read_bscan(info, image, member);
     const int width = image.width;
     const auto is_drawn = [](float row) { return !std::isnan(row); };
-    if (std::ssize(graded.line(Line::bm)) != width || std::ranges::none_of(graded.line(Line::bm), is_drawn))
+    if (std::ssize(graded.line(Line::bm)) != width ||
+        std::ranges::none_of(graded.line(Line::bm), is_drawn))
         return;
     const auto rows_per_um = static_cast<float>(1 / info.um_deep.value_or(usual_um_deep));
     const Greys greys(image, info.um_across.value_or(usual_width_um / width));
@@ -116,7 +119,7 @@ void read_bscan(const ScanInfo& info, const Image& image, GradedBScan& graded) {
     const float empty = std::min(quantile(vitreous, 0.2), tissue / 2);
     const float usual_rpe = quantile(rpe, 0.5);
 
-    auto& [reflectivity, cysts, rpe_greys] = graded.signs;
+    auto& [reflectivity, cysts] = graded.signs;
     for (std::vector<std::uint8_t>& sign : graded.signs) sign.resize(width);
     for (int x = 0; x < width; ++x) {
         const float light = std::clamp((rpe[x] - empty) / (usual_rpe - empty), 0.F, 1.F);
@@ -125,13 +128,13 @@ void read_bscan(const ScanInfo& info, const Image& image, GradedBScan& graded) {
         reflectivity[x] = stored(reflectivity_steps * peak / retina[x]);
         cysts[x] = stored(dark_rows(greys, graded, x, darkest_tissue, rows_per_um) / rows_per_um /
                           cyst_step_um);
-        rpe_greys[x] = stored(rpe[x]);
     }
 }
 
 }  // namespace
 
-void read_signs(const ScanInfo& info, std::span<const BScan> bscans, std::span<GradedBScan> graded) {
+void read_signs(const ScanInfo& info, std::span<const BScan> bscans,
+                std::span<GradedBScan> graded) {
     for (std::size_t i = 0; i < graded.size(); ++i) read_bscan(info, bscans[i].image, graded[i]);
 }
 

@@ -24,7 +24,8 @@ void append(std::vector<std::string>& notes, const std::vector<std::string>& mor
 std::vector<std::string> warnings_of(const Cohort& cohort) {
     std::vector<std::string> warnings;
     for (const EyeSeries& eye : cohort.eyes) {
-        for (const std::string& warning : eye.warnings) warnings.push_back(eye.name + ", " + warning);
+        for (const std::string& warning : eye.warnings)
+            warnings.push_back(eye.name + ", " + warning);
     }
     return warnings;
 }
@@ -39,8 +40,8 @@ std::string joined(std::initializer_list<std::string> sentences) {
 /// The verdict, the change, and the eye's rate beside the typical one.
 std::string verdict_sentences(const SeriesKind& kind, const Progression& fit) {
     const std::string headline = verdict_headline(kind, fit);
-    return joined({headline.empty() ? "" : headline + '.', verdict_text(kind, fit),
-                   typical_text(kind, fit)});
+    return joined(
+        {headline.empty() ? "" : headline + '.', verdict_text(kind, fit), typical_text(kind, fit)});
 }
 
 std::string estimate_cells(const std::optional<Estimate>& estimate) {
@@ -90,18 +91,21 @@ Findings follow_up_findings(const FollowUp& follow_up) {
     append(findings.notes, follow_up.series.warnings);
 
     TextTable visits{"Visits",
-                     {"Date", "Grading", "Its own value", with_unit("Compared", follow_up.kind.unit), "Alignment"}};
+                     {"Date", "Grading", "Its own value",
+                      with_unit("Compared", follow_up.kind.unit), "Alignment"}};
     for (const Visit& visit : follow_up.visits) {
         visits.rows.push_back(
             {visit.title, visit.grading, visit.measured_text,
-             visit.compared_value ? decimal_text(*visit.compared_value, follow_up.kind.decimals.value_or(2)) : "left out",
+             visit.compared_value
+                 ? decimal_text(*visit.compared_value, follow_up.kind.decimals.value_or(2))
+                 : "left out",
              alignment_text(follow_up, visit)});
     }
     findings.tables.push_back(std::move(visits));
-    findings.footnotes = {
-        "Brackets hold 95 % intervals.",
-        "Compared values are in the baseline's scale, and areas are only of what every visit can grade.",
-        noise_text(follow_up.kind)};
+    findings.footnotes = {"Brackets hold 95 % intervals.",
+                          "Compared values are in the baseline's scale, and areas are only of what "
+                          "every visit can grade.",
+                          noise_text(follow_up.kind)};
     return findings;
 }
 
@@ -121,7 +125,8 @@ std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye)
                                  estimate_text(eye.fit.percent_per_year(), 1)};
     if (!band_of(kind)) return row;
     const std::string outlook = outlook_text(kind, eye.fit);
-    row.push_back(!slope ? "–" : verdict_headline(kind, eye.fit) + (outlook.empty() ? "" : ". " + outlook));
+    row.push_back(
+        !slope ? "–" : verdict_headline(kind, eye.fit) + (outlook.empty() ? "" : ". " + outlook));
     return row;
 }
 
@@ -176,8 +181,9 @@ Findings cohort_summary(const Cohort& cohort, std::size_t most_warnings) {
     if (!cohort.mean_slope_per_year) return findings;
     findings.footnotes.push_back(noise_text(cohort.kind));
     if (const auto typical = typical_rate(cohort.kind)) {
-        findings.footnotes.push_back(fmt::format("The typical rate is that of X-linked RP: {} % a year, {}.",
-                                                 decimal_text(typical->percent_per_year, 1), typical->source));
+        findings.footnotes.push_back(
+            fmt::format("The typical rate is that of X-linked RP: {} % a year, {}.",
+                        decimal_text(typical->percent_per_year, 1), typical->source));
     }
     return findings;
 }

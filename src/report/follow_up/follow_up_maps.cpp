@@ -197,7 +197,8 @@ Plot change_plot(const FollowUp& follow_up, const PlacedImage& fundus, const Vis
 Plot thickness_change_plot(const Study& study, const FollowUp& follow_up, const PlacedImage& fundus,
                            const Visit* earlier, const Visit* later) {
     constexpr double full_um = 100;
-    Plot plot = map_plot(follow_up, "thickness", "Change of retinal thickness", etdrs_radii_mm.back());
+    Plot plot =
+        map_plot(follow_up, "thickness", "Change of retinal thickness", etdrs_radii_mm.back());
     if (!plot.message.empty()) return plot;
     const auto change = earlier && later && earlier != later
                             ? ThicknessChange::between(study, *earlier, *later)
@@ -208,19 +209,25 @@ Plot thickness_change_plot(const Study& study, const FollowUp& follow_up, const 
     }
     plot.title += fmt::format(" from {} to {}", earlier->title, later->title);
     const auto colour_of = [](double change_um) {
-        return mixed(unchanged_colour, change_um < 0 ? thinner_colour : thicker_colour,
-                     std::sqrt(std::min(1.0, std::max(0.0, std::abs(change_um) - 5) / (full_um - 5))));
+        return mixed(
+            unchanged_colour, change_um < 0 ? thinner_colour : thicker_colour,
+            std::sqrt(std::min(1.0, std::max(0.0, std::abs(change_um) - 5) / (full_um - 5))));
     };
-    paint_backdrop(plot, follow_up, fundus, [&](std::uint32_t ground, Point place_mm, int diagonal) {
-        const double change_um = change->um_at(place_mm);
-        if (!std::isnan(change_um)) return colour_of(change_um);
-        return diagonal % 8 < 2 ? mixed(ground, hatch_colour, 0.7) : ground;
-    });
-    for (const auto& [um, legend] : {std::pair{-full_um, "−100 µm"}, {-30.0, "−30"}, {0.0, "0"},
-                                    {30.0, "+30"}, {full_um, "+100 µm"}}) {
+    paint_backdrop(plot, follow_up, fundus,
+                   [&](std::uint32_t ground, Point place_mm, int diagonal) {
+                       const double change_um = change->um_at(place_mm);
+                       if (!std::isnan(change_um)) return colour_of(change_um);
+                       return diagonal % 8 < 2 ? mixed(ground, hatch_colour, 0.7) : ground;
+                   });
+    for (const auto& [um, legend] : {std::pair{-full_um, "−100 µm"},
+                                     {-30.0, "−30"},
+                                     {0.0, "0"},
+                                     {30.0, "+30"},
+                                     {full_um, "+100 µm"}}) {
         plot.series.push_back({Kind::key, map_ink(colour_of(um)), {}, legend});
     }
-    plot.captions.emplace_back("ILM to BM. Hatched: not scanned, or without lines, at either visit.");
+    plot.captions.emplace_back(
+        "ILM to BM. Hatched: not scanned, or without lines, at either visit.");
     mark_fovea(plot);
     return plot;
 }

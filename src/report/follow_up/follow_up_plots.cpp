@@ -125,7 +125,8 @@ std::vector<Plot> cohort_plots(const Cohort& cohort) {
 }
 
 std::string observation_text(const SeriesKind& kind, Observation observation) {
-    return fmt::format("{}: {}", time_text(kind, observation.years), amount_text(kind, observation.value));
+    return fmt::format("{}: {}", time_text(kind, observation.years),
+                       amount_text(kind, observation.value));
 }
 
 }  // namespace ezmap

@@ -6,8 +6,8 @@
 
 #include "report/methods/methods_text.hpp"
 #include "report/methods/shared_text.hpp"
-#include "study/follow_up/verdict.hpp"
 #include "report/tables/records.hpp"
+#include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
 namespace {
@@ -167,7 +167,8 @@ std::string sources_sentences(const Cohort& cohort) {
 
 std::string noise_sentence(const SeriesKind& kind) {
     if (!band_of(kind)) return "";
-    return fmt::format(" Change from the first to the last visit was judged against {}.", band_text(kind));
+    return fmt::format(" Change from the first to the last visit was judged against {}.",
+                       band_text(kind));
 }
 
 }  // namespace

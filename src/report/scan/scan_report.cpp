@@ -50,7 +50,9 @@ std::string results_table(const Measurements& measurements, const Grading& gradi
     for (const Quantity& quantity : all_quantities()) {
         if (!quantity.is_listed(measurements)) continue;
         const std::string angle = angle_text(quantity, measurements);
-        rows += row(quantity.label, value_text(quantity, measurements) + (angle.empty() ? "" : ", " + angle), "number");
+        rows +=
+            row(quantity.label,
+                value_text(quantity, measurements) + (angle.empty() ? "" : ", " + angle), "number");
         rows += row(interval, interval_text(quantity, measurements), "number");
     }
     if (rows.empty()) return "<p>Nothing could be measured.</p>\n";
@@ -66,7 +68,8 @@ std::string sectors_table(const ScanReport& report) {
     html += "</tr></thead><tbody>\n";
     for (const SectorQuantity& quantity : sector_quantities()) {
         if (quantity.key.empty()) continue;
-        html += fmt::format("<tr><th scope=\"row\">{}</th>", with_unit(std::string(quantity.label), std::string(quantity.unit)));
+        html += fmt::format("<tr><th scope=\"row\">{}</th>",
+                            with_unit(std::string(quantity.label), std::string(quantity.unit)));
         for (const SectorValues& sector : *grid)
             html += fmt::format("<td class=\"number\">{}</td>", quantity.text(sector));
         html += "</tr>\n";

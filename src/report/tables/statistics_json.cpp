@@ -194,7 +194,8 @@ std::string cohort_json(const Cohort& cohort, Detail detail, const CohortModel* 
     put(json, "mean_slope_per_year", cohort.mean_slope_per_year);
     put(json, "mean_percent_per_year", cohort.mean_percent_per_year);
     json["unit"] = text_or_null(cohort.kind.unit);
-    json["noise_band_mm"] = cohort.kind.has_area_band() ? Json(cohort.kind.noise.root_area_mm) : Json();
+    json["noise_band_mm"] =
+        cohort.kind.has_area_band() ? Json(cohort.kind.noise.root_area_mm) : Json();
     json["measure"] = text_or_null(cohort.kind.key);
     json["noise_band"] = part(band_of(cohort.kind), &ChangeBand::size);
     json["noise_band_text"] = noise_text(cohort.kind);

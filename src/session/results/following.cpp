@@ -24,7 +24,8 @@ TextTable identities_of(const Study& study, const FollowUp& follow_up) {
         const ScanInfo& info = study.scan(visit.scan).info;
         const Identity& identity = info.identity;
         table.rows.push_back({visit.title, identity.name, identity.patient_number,
-                              identity.birth_date ? iso_text(*identity.birth_date) : "", info.source});
+                              identity.birth_date ? iso_text(*identity.birth_date) : "",
+                              info.source});
     }
     return table;
 }
@@ -143,11 +144,13 @@ Download Following::report(std::array<ScanId, 2> pair, bool with_identity) const
     const Study& study = workspace_.study;
     const Visit* earlier = placed_visit(follow_up, pair[0]);
     const Visit* later = placed_visit(follow_up, pair[1]);
-    if (!fetch_lines(study, earlier, later)) throw InputError("The study is still being read. Try again.");
+    if (!fetch_lines(study, earlier, later))
+        throw InputError("The study is still being read. Try again.");
     findings.plots = {one_eye_->time_plot, outlines_plot(follow_up, fundus),
                       change_plot(follow_up, fundus, earlier, later),
                       thickness_change_plot(study, follow_up, fundus, earlier, later)};
-    std::erase_if(findings.plots, [](const Plot& plot) { return !plot.backdrop.width && plot.square; });
+    std::erase_if(findings.plots,
+                  [](const Plot& plot) { return !plot.backdrop.width && plot.square; });
     if (with_identity) findings.tables.push_back(identities_of(study, follow_up));
     return {"follow-up.report.html", "text/html", findings_html(findings)};
 }
@@ -228,18 +231,18 @@ void Following::align_automatically(ScanId visit) {
 
 bool Following::fit_vessels(ScanId baseline, ScanId visit, Budget& budget) {
     Study& study = workspace_.study;
-    if (!fitting_ || aligning_ != std::pair(baseline, visit)) {
+    if (!aligner_ || aligning_ != std::pair(baseline, visit)) {
         const bool has_baseline = workspace_.gather_vessels(baseline);
         if (!workspace_.gather_vessels(visit) || !has_baseline) return false;
         if (!can_fit_vessels(study, baseline, visit)) return true;
         aligning_ = {baseline, visit};
-        fitting_ = start_vessel_fit(study, baseline, visit);
-        if (!fitting_) return false;
+        aligner_ = start_vessel_fit(study, baseline, visit);
+        if (!aligner_) return false;
     }
     do {
-        if (const auto fit = fitting_()) {
+        if (const auto fit = aligner_->step()) {
             store_vessel_fit(study, baseline, visit, *fit);
-            fitting_ = nullptr;
+            aligner_.reset();
             return true;
         }
     } while (!budget.is_spent());
@@ -259,7 +262,8 @@ bool Following::prepare(EyeId eye, Budget& budget) {
         visits = placeable_visits(study, eye);
         if (visits == before) return true;
         for (const ScanId visit : visits) {
-            if (awaits_vessel_fit(study, visits.front(), visit) && !fit_vessels(visits.front(), visit, budget))
+            if (awaits_vessel_fit(study, visits.front(), visit) &&
+                !fit_vessels(visits.front(), visit, budget))
                 return false;
         }
     }
@@ -275,7 +279,9 @@ bool Following::follow_one(Budget& budget) {
     return true;
 }
 
-std::optional<std::vector<FollowedEye>> Following::follow_each(const std::vector<EyeId>& eyes, const RatePlan& plan, Budget& budget) {
+std::optional<std::vector<FollowedEye>> Following::follow_each(const std::vector<EyeId>& eyes,
+                                                               const RatePlan& plan,
+                                                               Budget& budget) {
     std::vector<FollowedEye> all;
     bool has_worked = false;
     for (const EyeId eye : eyes) {

@@ -81,13 +81,15 @@ public:
     /// Of the open table, with another column of values. Throws InputError.
     [[nodiscard]] Cohort table_cohort(ColumnRef value) const;
     /// Of `one_eye`, with the maps of change between these two visits.
-    [[nodiscard]] Download report(std::array<ScanId, 2> pair = {}, bool with_identity = false) const;
+    [[nodiscard]] Download report(std::array<ScanId, 2> pair = {},
+                                  bool with_identity = false) const;
     [[nodiscard]] Download csv() const;
 
     /// With none, every eye.
     void follow(std::optional<EyeId> eye);
     void set_plan(const RatePlan& plan);
-    /// While a number is being typed: results follow it, and the study is left alone until the next.
+    /// While a number is being typed: results follow it, and the study is left alone until the
+    /// next.
     void try_plan(const RatePlan& plan) { tried_plan_ = plan; }
     void keep_tried_plan();
     [[nodiscard]] bool has_tried_plan() const { return tried_plan_.has_value(); }
@@ -103,7 +105,8 @@ public:
     /// Every visit of `one_eye` that is held back for want of an infrared image.
     void confirm_visits();
 
-    /// Fetches an eye's numbers and fits its vessels. Returns whether `follow_eye` can now be called.
+    /// Fetches an eye's numbers and fits its vessels. Returns whether `follow_eye` can now be
+    /// called.
     bool prepare(EyeId eye, Budget& budget);
     void advance(Budget& budget);
 
@@ -126,7 +129,8 @@ private:
     bool fit_vessels(ScanId baseline, ScanId visit, Budget& budget);
     bool follow_one(Budget& budget);
     bool follow_all(Budget& budget);
-    std::optional<std::vector<FollowedEye>> follow_each(const std::vector<EyeId>& eyes, const RatePlan& plan, Budget& budget);
+    std::optional<std::vector<FollowedEye>> follow_each(const std::vector<EyeId>& eyes,
+                                                        const RatePlan& plan, Budget& budget);
     void follow_table();
 
     Workspace& workspace_;
@@ -143,7 +147,7 @@ private:
     std::optional<TableProblem> problem_;
     int serial_ = 0;
 
-    VesselFitting fitting_;
+    std::optional<VesselAligner> aligner_;
     std::pair<ScanId, ScanId> aligning_;
     /// By eye and measure.
     std::map<std::pair<EyeId, std::string>, std::pair<Inputs, FollowedEye>> followed_;

@@ -20,11 +20,12 @@ namespace {
 using Topic = AuditEntry::Topic;
 
 std::string plan_text(const RatePlan& plan) {
-    std::string text = fmt::format("{}, noise band {:g} mm, lower bounds {}",
-                                   plan.measure.empty() ? "ez_area_mm2 where possible" : plan.measure,
-                                   plan.noise.root_area_mm,
-                                   plan.include_lower_bounds ? "included" : "left out");
-    for (const auto& [key, size] : plan.own_bands) text += fmt::format(", band of {} {:g}", key, size);
+    std::string text =
+        fmt::format("{}, noise band {:g} mm, lower bounds {}",
+                    plan.measure.empty() ? "ez_area_mm2 where possible" : plan.measure,
+                    plan.noise.root_area_mm, plan.include_lower_bounds ? "included" : "left out");
+    for (const auto& [key, size] : plan.own_bands)
+        text += fmt::format(", band of {} {:g}", key, size);
     return text + (plan.include_unconfirmed ? ", unconfirmed visits included" : "");
 }
 
@@ -226,7 +227,8 @@ void Study::set_visit(ScanId id, const TrialVisit& visit) {
 }
 
 void Study::set_rate_plan(const RatePlan& plan) {
-    if (const std::string obstacle = obstacle_to_plan(plan); !obstacle.empty()) throw InputError(obstacle);
+    if (const std::string obstacle = obstacle_to_plan(plan); !obstacle.empty())
+        throw InputError(obstacle);
     StudyChanges(*this).set(data_.rate_plan, plan,
                             plan_entry("Changed the plan for rates", rate_plan(), plan));
 }

@@ -38,13 +38,12 @@ void from_json(const json& in, Uid& uid) {
 void to_json(json& out, const Part& part) { out = part.hash; }
 void from_json(const json& in, Part& part) { in.get_to(part.hash); }
 
-constexpr std::array basis_names{"vessels", "fovea", "manual", "shadows"};
+constexpr std::array basis_names{"vessels", "fovea", "manual"};
 void to_json(json& out, Alignment::Basis basis) {
     out = basis_names.at(static_cast<std::size_t>(basis));
 }
 void from_json(const json& in, Alignment::Basis& value) {
     value = in == "vessels"  ? Alignment::Basis::vessels
-            : in == "shadows" ? Alignment::Basis::shadows
             : in == "manual" ? Alignment::Basis::manual
                              : Alignment::Basis::fovea;
 }
@@ -156,9 +155,13 @@ json describe_numbers(const GradingCache& cache, Bytes& arrays) {
     }
     json flags = json::array();
     for (const Flag flag : numbers.flags) flags.push_back(name_of(flag));
-    return {{"values", std::move(values)}, {"lower_bounds", std::move(lower_bounds)},
-            {"flags", std::move(flags)},   {"fovea", numbers.fovea},
-            {"sectors", cache.sectors},    {"map", add_array(arrays, cache.packed_map)}, {"shadows", numbers.has_shadows}};
+    return {{"values", std::move(values)},
+            {"lower_bounds", std::move(lower_bounds)},
+            {"flags", std::move(flags)},
+            {"fovea", numbers.fovea},
+            {"sectors", cache.sectors},
+            {"map", add_array(arrays, cache.packed_map)},
+            {"inner_layers", numbers.inner_layers}};
 }
 
 /// Whatever looks wrong is measured again.
@@ -181,7 +184,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
         numbers.flags.push_back(*flag);
     }
     require_near(in.at("fovea").get_to(numbers.fovea), info);
-    in.at("shadows").get_to(numbers.has_shadows);
+    in.at("inner_layers").get_to(numbers.inner_layers);
     const auto map = array_at(arrays, in.at("map"));
     if (!is_packed_map(map, info)) return nullptr;
     auto cache = std::make_shared<GradingCache>();

@@ -40,7 +40,8 @@ std::vector<Point> ends_of_ez_mm(const PlacedMap& visit) {
     for (int bscan = 0; bscan < visit.map->bscans; ++bscan) {
         const auto states = visit.map->row(bscan);
         const auto at = [&](int column) {
-            return visit.baseline_from_visit(visit.geometry.position_mm({1.0 * bscan, 1.0 * column}));
+            return visit.baseline_from_visit(
+                visit.geometry.position_mm({1.0 * bscan, 1.0 * column}));
         };
         const Point along = (at(1) - at(0)) * (tick_mm / length(at(1) - at(0)));
         for (int column = 1; column < visit.map->width; ++column) {

@@ -56,7 +56,8 @@ FollowUp place_visits(const Study& study, EyeId eye) {
 }
 
 bool fills_circle(double area_mm2, const FollowedMeasure& measure) {
-    return measure.radius_mm && area_mm2 > 0.97 * std::numbers::pi * std::pow(*measure.radius_mm, 2);
+    return measure.radius_mm &&
+           area_mm2 > 0.97 * std::numbers::pi * std::pow(*measure.radius_mm, 2);
 }
 
 /// The dates on which the measure counts, and could show a loss.
@@ -79,7 +80,8 @@ void find_stand_in(FollowUp& eye, const Study& study, const RatePlan& plan) {
     const auto has_area = [&](const Visit& visit) {
         return visit.placement && ScanGeometry(study.scan(visit.scan).info).has_area();
     };
-    if (std::ranges::any_of(eye.visits, has_area)) most_dates = std::max<std::size_t>(most_dates, 1);
+    if (std::ranges::any_of(eye.visits, has_area))
+        most_dates = std::max<std::size_t>(most_dates, 1);
     for (const char* key : stand_ins) {
         if (const std::size_t dates = dates_with(eye, study, key, plan); dates > most_dates) {
             most_dates = dates;
@@ -138,11 +140,10 @@ CellCounts count_cells(const FollowUp& eye, const Study& study, const Visit& vis
     CellCounts counts;
     for (int cell = 0; cell < std::ssize(visit.cells); ++cell) {
         if (visit.cells[cell] != counted) continue;
-        const Point offset_mm =
-            everywhere ? Point{}
-                       : visit_from_baseline(
-                             eye.grid.centre_mm(cell % eye.grid.width, cell / eye.grid.width)) -
-                             centre_mm;
+        const Point offset_mm = everywhere ? Point{}
+                                           : visit_from_baseline(eye.grid.centre_mm(
+                                                 cell % eye.grid.width, cell / eye.grid.width)) -
+                                                 centre_mm;
         counts.own += everywhere || holds(offset_mm);
         counts.compared +=
             eye.compared[cell] && (everywhere || holds(offset_mm * visit.placement->scale));
@@ -190,7 +191,8 @@ void observe(FollowUp& result, const Study& study, const FollowedMeasure& measur
     }
     // Without common ground every area would be zero, and the eye would seem unchanged.
     if (has_some && measure.extent == Extent::area_with_ez &&
-        std::ranges::all_of(series.observations, [](const Observation& o) { return o.value == 0; })) {
+        std::ranges::all_of(series.observations,
+                            [](const Observation& o) { return o.value == 0; })) {
         series.observations.clear();
         result.notes.emplace_back(
             "No EZ lies where every visit can be graded. Untick the poorest visit.");
@@ -242,10 +244,10 @@ void follow_measure(FollowUp& result, const Study& study, const RatePlan& plan, 
     }
     if (measure.key != area_key) result.stand_in.clear();
     if (!result.stand_in.empty()) {
-        result.notes.push_back(fmt::format(
-            "{} ({}) can be followed on {}, which the EZ area cannot.",
-            require_followed(result.stand_in).label, result.stand_in,
-            counted(dates_with(result, study, result.stand_in, plan), "date")));
+        result.notes.push_back(
+            fmt::format("{} ({}) can be followed on {}, which the EZ area cannot.",
+                        require_followed(result.stand_in).label, result.stand_in,
+                        counted(dates_with(result, study, result.stand_in, plan), "date")));
     }
     result.series.warnings = warnings_of(result);
 }
@@ -291,7 +293,8 @@ FollowedEye follow_for_cohort(const Study& study, EyeId eye, const RatePlan& pla
     FollowUp result = place_visits(study, eye);
     find_stand_in(result, study, plan);
     follow_measure(result, study, plan, false);
-    return {std::move(result.series), std::move(result.left_out), result.stand_in, result.simulated};
+    return {std::move(result.series), std::move(result.left_out), result.stand_in,
+            result.simulated};
 }
 
 std::string stand_in_for(const std::vector<FollowedEye>& eyes, const RatePlan& plan) {
@@ -356,9 +359,7 @@ std::string alignment_text(const FollowUp& follow_up, const Visit& visit) {
     return fmt::format("{}: {:.2f} mm, {}°",
                        placement.basis == Basis::manual
                            ? "by hand"
-                           : fmt::format("{} (match {:.2f})",
-                                         placement.basis == Basis::shadows ? "vessels' shadows" : "vessels",
-                                         placement.fit.value_or(0)),
+                           : fmt::format("vessels (match {:.2f})", placement.fit.value_or(0)),
                        length(place(follow_up.fovea_mm) - follow_up.fovea_mm),
                        decimal_text(degrees_of(place), 1));
 }

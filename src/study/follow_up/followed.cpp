@@ -44,13 +44,14 @@ std::vector<FollowedMeasure> list_measures() {
         for (const SectorQuantity& quantity : sector_quantities()) {
             if (quantity.key.empty()) continue;
             const Quantity* whole = find_quantity(quantity.key);
-            measures.push_back({.key = sector_key(sector, quantity),
-                                .label = fmt::format("{}, {} sector",
-                                                     whole ? whole->label : "Retinal thickness", sector),
-                                .unit = quantity.unit,
-                                .decimals = quantity.decimals,
-                                .extent = extent_of(quantity.key, quantity.unit),
-                                .sector = sector});
+            measures.push_back(
+                {.key = sector_key(sector, quantity),
+                 .label = fmt::format("{}, {} sector", whole ? whole->label : "Retinal thickness",
+                                      sector),
+                 .unit = quantity.unit,
+                 .decimals = quantity.decimals,
+                 .extent = extent_of(quantity.key, quantity.unit),
+                 .sector = sector});
         }
     }
     return measures;
@@ -74,10 +75,10 @@ const FollowedMeasure& require_followed(std::string_view key) {
     for (const FollowedMeasure& measure : followed_measures()) {
         if (measure.sector.empty()) keys.emplace_back(measure.key);
     }
-    throw InputError(fmt::format(
-        "\"{}\" cannot be followed. Choose from {}, or a sector's key such as "
-        "etdrs_inner_nasal_ez_area_mm2.",
-        key, fmt::join(keys, ", ")));
+    throw InputError(
+        fmt::format("\"{}\" cannot be followed. Choose from {}, or a sector's key such as "
+                    "etdrs_inner_nasal_ez_area_mm2.",
+                    key, fmt::join(keys, ", ")));
 }
 
 std::string measure_in(std::string_view sector, std::string_view key) {
@@ -85,7 +86,8 @@ std::string measure_in(std::string_view sector, std::string_view key) {
     const auto found = std::ranges::find_if(sector_quantities(), [&](const SectorQuantity& each) {
         return !each.key.empty() && key.ends_with(each.key);
     });
-    const SectorQuantity& quantity = found == sector_quantities().end() ? sector_quantities().front() : *found;
+    const SectorQuantity& quantity =
+        found == sector_quantities().end() ? sector_quantities().front() : *found;
     if (!sector.empty()) return sector_key(sector, quantity);
     return std::string(find_followed(quantity.key) ? quantity.key : "central_thickness_um");
 }

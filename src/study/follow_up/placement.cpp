@@ -1,11 +1,10 @@
 #include "study/follow_up/placement.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
-#include "measure/alignment/shadows.hpp"
 #include "measure/measurements.hpp"
+#include "measure/retina/likeness.hpp"
 #include "scan/calendar.hpp"
 #include "scan/geometry.hpp"
 #include "study/listing.hpp"
@@ -25,7 +24,8 @@ Affine map_from_corners(const ScanInfo& info) {
 
 Affine present_from_as_read(const StudyScan& scan) {
     if (const ScanGeometry geometry(scan.info); !geometry.has_map())
-        return compose(geometry.map_from_fundus(), ScanGeometry(scan.as_read).map_from_fundus().inverse());
+        return compose(geometry.map_from_fundus(),
+                       ScanGeometry(scan.as_read).map_from_fundus().inverse());
     return compose(map_from_corners(scan.info), map_from_corners(scan.as_read).inverse());
 }
 
@@ -39,20 +39,12 @@ bool has_no_fundus(const StudyScan& scan) {
     return !scan.info.fundus_size_mm || scan.info.paths.empty() || scan.kept.has_no_fundus;
 }
 
-bool both_have_vessels(const Study& study, ScanId baseline, ScanId visit) {
-    return has_vessels(study.scan(baseline)) && has_vessels(study.scan(visit));
-}
-
-bool both_have_shadows(const Study& study, ScanId baseline, ScanId visit) {
-    return std::ranges::all_of(std::array{baseline, visit}, [&](ScanId id) {
-        return study.numbers(id, study.scan(id).of_record).has_shadows;
-    });
-}
-
-ShadowMap shadows_of(const Study& study, ScanId id, double scale) {
-    const StudyScan& scan = study.scan(id);
-    const ScanPoint fovea = study.numbers(id, scan.of_record).fovea.value();
-    return shadow_map(ScanGeometry(scan.info), study.content(id, scan.of_record), fovea, scale);
+/// Only scans without an infrared image have `inner_layers`: to lack the one that the other has is
+/// itself suspect.
+bool needs_confirming(const Study& study, const StudyScan& first, const StudyScan& scan) {
+    if (!has_no_fundus(first) && !has_no_fundus(scan)) return false;
+    return !are_alike(study.numbers(first.id, first.of_record).inner_layers,
+                      study.numbers(scan.id, scan.of_record).inner_layers);
 }
 
 // The device's mm per degree follow its focus, and an eye's do not.
@@ -110,8 +102,7 @@ std::map<ScanId, Alignment> reach_of(ScanId start, const std::vector<Link>& link
             Alignment place = reached.at(link.from);
             place.baseline_from_scan =
                 compose(link.alignment.baseline_from_scan, place.baseline_from_scan);
-            if (link.alignment.basis != Basis::vessels && place.basis != Basis::manual)
-                place.basis = link.alignment.basis;
+            if (link.alignment.basis == Basis::manual) place.basis = Basis::manual;
             if (link.from == start) place.fit = link.alignment.fit;
             if (reached.emplace(link.to, place).second) order.push_back(link.to);
         }
@@ -141,7 +132,8 @@ ScanId majority_baseline(const Study& study, std::vector<ScanId> rest) {
     ScanId best = rest.front();
     for (std::size_t largest = 0; rest.size() > largest;) {
         const ScanId candidate = rest.front();
-        if (std::ranges::any_of(rest, [&](ScanId id) { return can_fit_vessels(study, candidate, id); }))
+        if (std::ranges::any_of(rest,
+                                [&](ScanId id) { return can_fit_vessels(study, candidate, id); }))
             return candidate;
         const std::size_t alike = std::erase_if(rest, [&](ScanId id) {
             const Placement placement = place_visit(study, candidate, id);
@@ -220,9 +212,7 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
         place = {{placement.scale, 0}, {0, placement.scale}, {}};
         place.origin = fovea_mm(study, baseline) - place(fovea_mm(study, visit));
         if (stored) placement.fit = stored->fit;
-        placement.is_unconfirmed =
-            stored ? !both_have_vessels(study, baseline, visit) && both_have_shadows(study, baseline, visit)
-                   : has_no_fundus(first) != has_no_fundus(scan);
+        placement.is_unconfirmed = !stored && needs_confirming(study, first, scan);
     }
     if (measured_again) placement.scale = 1;
     return placement;
@@ -231,60 +221,48 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
 bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
     const StudyScan& first = study.scan(baseline);
     const StudyScan& scan = study.scan(visit);
-    if (visit == baseline || std::ranges::count(scan.vessel_fits, first.uid, &Alignment::baseline) > 0)
+    if (visit == baseline ||
+        std::ranges::count(scan.vessel_fits, first.uid, &Alignment::baseline) > 0)
         return false;
-    if ((has_no_fundus(first) || has_no_fundus(scan)) && !both_have_shadows(study, baseline, visit))
-        return false;
+    if (has_no_fundus(first) || has_no_fundus(scan)) return false;
     const std::optional<Alignment> stored = stored_place(study, baseline, visit);
     return !stored || stored->basis != Basis::manual;
 }
 
 bool can_fit_vessels(const Study& study, ScanId baseline, ScanId visit) {
-    return awaits_vessel_fit(study, baseline, visit) &&
-           (both_have_vessels(study, baseline, visit) || both_have_shadows(study, baseline, visit));
+    return has_vessels(study.scan(baseline)) && has_vessels(study.scan(visit)) &&
+           awaits_vessel_fit(study, baseline, visit);
 }
 
-VesselFitting start_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
-    const StudyScan& first = study.scan(baseline);
-    const StudyScan& later = study.scan(visit);
-    if (!both_have_vessels(study, baseline, visit)) {
-        const bool has_first = study.fetch_content(baseline, first.of_record);
-        if (!study.fetch_content(visit, later.of_record) || !has_first) return {};
-        return [on = shadows_of(study, baseline, 1),
-                laid = shadows_of(study, visit, scale_by_angle(first.info, later.info).value_or(1)),
-                before = present_from_as_read(later), after = present_from_as_read(first).inverse()] {
-            VesselFit fit = fit_shadows(on, laid);
-            fit.baseline_from_visit = compose(after, compose(fit.baseline_from_visit, before));
-            return std::optional(fit);
-        };
-    }
-    const bool has_first = study.fetch(first.kept.vessels);
-    if (!study.fetch(later.kept.vessels) || !has_first) return {};
-    const auto placed = [&](const StudyScan& scan) {
-        const Image image = unpack_vessels(*study.bytes_of(scan.kept.vessels));
-        const auto place = map_from_fundus_pixel(scan.as_read, image);
-        return place ? PlacedImage{image, *place} : PlacedImage{};
-    };
-    return [aligner = VesselAligner(placed(first), placed(later),
-                                    scale_by_angle(first.as_read, later.as_read).value_or(1))]() mutable {
-        return aligner.step();
-    };
+std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
+    const Part& first_vessels = study.scan(baseline).kept.vessels;
+    const Part& later_vessels = study.scan(visit).kept.vessels;
+    const bool has_first = study.fetch(first_vessels);
+    if (!study.fetch(later_vessels) || !has_first) return std::nullopt;
+    const Image baseline_fundus = unpack_vessels(*study.bytes_of(first_vessels));
+    const Image visit_fundus = unpack_vessels(*study.bytes_of(later_vessels));
+    const ScanInfo& first = study.scan(baseline).as_read;
+    const ScanInfo& later = study.scan(visit).as_read;
+    const auto first_place = map_from_fundus_pixel(first, baseline_fundus);
+    const auto later_place = map_from_fundus_pixel(later, visit_fundus);
+    if (!first_place || !later_place) return std::nullopt;
+    return VesselAligner({baseline_fundus, *first_place}, {visit_fundus, *later_place},
+                         scale_by_angle(first, later).value_or(1));
 }
 
 void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselFit& fit) {
     const Uid uid = study.scan(baseline).uid;
-    const Basis basis = both_have_vessels(study, baseline, visit) ? Basis::vessels : Basis::shadows;
-    study.note_vessel_fit(visit, fit.matches()
-                                     ? Alignment{uid, fit.baseline_from_visit, basis, fit.correlation}
-                                     : Alignment{uid, {}, Basis::fovea, fit.correlation});
+    study.note_vessel_fit(visit, fit.matches() ? Alignment{uid, fit.baseline_from_visit,
+                                                           Basis::vessels, fit.correlation}
+                                               : Alignment{uid, {}, Basis::fovea, fit.correlation});
 }
 
 void fit_all_vessels(Study& study, const std::vector<EyeId>& eyes,
                      const std::function<Image(ScanId)>& fundus_of, const ForEach& for_each) {
     struct Job {
         ScanId visit{};
-        VesselFitting fitting;
-        std::optional<VesselFit> fit;
+        VesselAligner aligner;
+        VesselFit fit;
     };
     for (const EyeId eye : eyes) {
         for (const ScanId visit : study.visits(eye.patient, eye.eye)) {
@@ -295,14 +273,12 @@ void fit_all_vessels(Study& study, const std::vector<EyeId>& eyes,
             const std::vector<ScanId> visits = placeable_visits(study, eye);
             for (const ScanId visit : visits) {
                 if (!can_fit_vessels(study, visits.front(), visit)) continue;
-                if (auto fitting = start_vessel_fit(study, visits.front(), visit))
-                    jobs.push_back({visit, std::move(fitting)});
+                if (auto aligner = start_vessel_fit(study, visits.front(), visit))
+                    jobs.push_back({visit, std::move(*aligner)});
             }
             if (jobs.empty()) break;
-            for_each(jobs.size(), [&](std::size_t i) {
-                while (!jobs[i].fit) jobs[i].fit = jobs[i].fitting();
-            });
-            for (const Job& job : jobs) store_vessel_fit(study, visits.front(), job.visit, *job.fit);
+            for_each(jobs.size(), [&](std::size_t i) { jobs[i].fit = jobs[i].aligner.finish(); });
+            for (const Job& job : jobs) store_vessel_fit(study, visits.front(), job.visit, job.fit);
         }
     }
 }

@@ -23,9 +23,10 @@ std::vector<EyeId> eyes_of(const Study& study);
 /// As in "P-3F2A OS". It holds no identity.
 std::string eye_title(const Study& study, EyeId eye);
 
-/// The eye's volumes and lines that have a scale and a grading of record. The first is its baseline:
-/// of those not left out, the one chosen, or else the earliest volume of the eye that most of them
-/// show. The rest follow by date. Until all vessels are fitted, the baseline is only the next to try.
+/// The eye's volumes and lines that have a scale and a grading of record. The first is its
+/// baseline: of those not left out, the one chosen, or else the earliest volume of the eye that
+/// most of them show. The rest follow by date. Until all vessels are fitted, the baseline is only
+/// the next to try.
 std::vector<ScanId> placeable_visits(const Study& study, EyeId eye);
 
 struct Placement {
@@ -37,7 +38,7 @@ struct Placement {
     /// One of the two has no infrared image, and their B-scans do not show them to be one eye.
     bool is_unconfirmed = false;
 
-    /// The vessels were compared, and are not of one eye or are too poor to tell.
+    /// The infrared images were compared, and are not of one eye or are too poor to tell.
     [[nodiscard]] bool is_mismatch() const { return basis == Alignment::Basis::fovea && fit; }
 };
 
@@ -47,18 +48,14 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit);
 /// In map space.
 Point fovea_mm(const Study& study, ScanId scan);
 
-/// Whether the two's vessels are yet to be compared, in their infrared images or else by the shadows
-/// in their B-scans.
+/// Whether the two's vessels are yet to be compared.
 bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit);
 
 /// Whether that is so, and the study has the vessels of both: see `Study::set_fundus`.
 bool can_fit_vessels(const Study& study, ScanId baseline, ScanId visit);
 
-/// Does a little more of a fit, and returns it once it is done. It no longer needs the study.
-using VesselFitting = std::function<std::optional<VesselFit>()>;
-
 /// Needs `can_fit_vessels`. Empty while they are still being fetched.
-VesselFitting start_vessel_fit(const Study& study, ScanId baseline, ScanId visit);
+std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit);
 
 void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselFit& fit);
 

@@ -28,9 +28,9 @@ struct EyeSeries {
 struct SeriesKind {
     std::string quantity;
     std::string unit;
-    bool dated = false;  ///< Times are years since 1970.
-    NoiseBand noise;     ///< If it `has_area_band`.
-    std::string key;     ///< Empty unless it is one of our measures.
+    bool dated = false;              ///< Times are years since 1970.
+    NoiseBand noise;                 ///< If it `has_area_band`.
+    std::string key;                 ///< Empty unless it is one of our measures.
     std::optional<double> own_band;  ///< Otherwise the site's own, in `unit`.
     std::optional<int> decimals;
 

@@ -8,9 +8,9 @@
 
 #include "formats/common/text.hpp"
 #include "formats/table/cell_text.hpp"
+#include "scan/calendar.hpp"
 #include "study/agreement/column_guess.hpp"
 #include "study/follow_up/followed.hpp"
-#include "scan/calendar.hpp"
 
 namespace ezmap {
 namespace {
@@ -155,7 +155,8 @@ std::string reading_of(const Cohort& cohort, const ColumnsOverTime& columns,
 /// A table may hold other tests, which are older than OCT.
 bool is_possible_visit(double years_since_1970) {
     constexpr double earliest = -20;
-    Date date = date_from_days_since_1970(static_cast<int>(std::lround(years_since_1970 * days_per_year)));
+    Date date =
+        date_from_days_since_1970(static_cast<int>(std::lround(years_since_1970 * days_per_year)));
     date.year = std::max(date.year, 2000);
     return years_since_1970 >= earliest && obstacle_to_scan_date(date).empty();
 }
@@ -213,7 +214,8 @@ Cohort cohort_of_table(const Tables& tables, const ColumnsOverTime& columns,
         } else if (!options.accepts(times.cells[row])) {
             cohort.left_out.add(row_name(table, row), times.fault(row));
         } else if (cohort.kind.dated && !is_possible_visit(times.cells[row].value)) {
-            cohort.left_out.add(row_name(table, row), "its date is in the future, or long before there was OCT");
+            cohort.left_out.add(row_name(table, row),
+                                "its date is in the future, or long before there was OCT");
         } else if (cohort.kind.is_area() && values.cells[row].value < 0) {
             cohort.left_out.add(row_name(table, row), "an area cannot be negative");
         } else {

@@ -7,13 +7,15 @@
 
 namespace ezmap {
 
-std::optional<ThicknessChange::Placed> ThicknessChange::place(const Study& study, const Visit& visit) {
+std::optional<ThicknessChange::Placed> ThicknessChange::place(const Study& study,
+                                                              const Visit& visit) {
     if (visit.field_mm.empty()) return std::nullopt;
     const Placement& placement = *visit.placement;
     if (!visit.left_out.empty() && (placement.is_mismatch() || placement.is_unconfirmed))
         return std::nullopt;
     const StudyScan& scan = study.scan(visit.scan);
-    ValueMap um = thickness_map(scan.info, study.content(scan.id, scan.of_record), Line::ilm, Line::bm);
+    ValueMap um =
+        thickness_map(scan.info, study.content(scan.id, scan.of_record), Line::ilm, Line::bm);
     if (std::ranges::all_of(um.values, [](float value) { return std::isnan(value); }))
         return std::nullopt;
     return Placed{ScanGeometry(scan.info), placement.baseline_from_visit.inverse(), std::move(um)};
@@ -36,8 +38,8 @@ double ThicknessChange::Placed::um_at(Point baseline_mm) const {
         return NAN;
     const int before = std::min(static_cast<int>(point.bscan), last - 1);
     const int column = static_cast<int>(point.column);
-    return std::lerp(1.0 * thickness_um.row(before)[column], 1.0 * thickness_um.row(before + 1)[column],
-                     point.bscan - before);
+    return std::lerp(1.0 * thickness_um.row(before)[column],
+                     1.0 * thickness_um.row(before + 1)[column], point.bscan - before);
 }
 
 }  // namespace ezmap

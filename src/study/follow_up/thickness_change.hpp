@@ -9,7 +9,8 @@ namespace ezmap {
 /// How the retina's thickness, ILM to BM, changed between two visits.
 class ThicknessChange {
 public:
-    /// Empty unless both are volumes with those lines, and count as one eye. Their EZ plays no part.
+    /// Empty unless both are volumes with those lines, and count as one eye. Their EZ plays no
+    /// part.
     static std::optional<ThicknessChange> between(const Study& study, const Visit& earlier,
                                                   const Visit& later);
 

@@ -40,10 +40,10 @@ std::string month_text(const SeriesKind& kind, double years) {
 
 std::string change_text(const SeriesKind& kind, const Verdict& verdict, int decimals) {
     const Estimate& change = verdict.difference;
-    std::string text = fmt::format(
-        "a change of {}{} (95 % interval {} to {})", signed_text(change.value, decimals),
-        after_number(kind.unit), signed_text(change.ci->low, decimals),
-        signed_text(change.ci->high, decimals));
+    std::string text =
+        fmt::format("a change of {}{} (95 % interval {} to {})",
+                    signed_text(change.value, decimals), after_number(kind.unit),
+                    signed_text(change.ci->low, decimals), signed_text(change.ci->high, decimals));
     if (const auto& percent = verdict.percent) {
         text += fmt::format(", or {} % ({} to {})", signed_text(percent->value, 0),
                             signed_text(percent->ci->low, 0), signed_text(percent->ci->high, 0));
@@ -80,9 +80,9 @@ std::optional<Verdict> judge(const SeriesKind& kind, const Progression& fit) {
     const VisitMean& first = fit.visits.front();
     const double last = fit.visits.back().value;
     const Interval possible = band->around(last);
-    Verdict verdict{*change,
-                    {last - first.value,
-                     Interval{possible.low - first.value, possible.high - first.value}}};
+    Verdict verdict{
+        *change,
+        {last - first.value, Interval{possible.low - first.value, possible.high - first.value}}};
     // A share of a level in decibels means nothing.
     if (first.value > 0 && kind.unit != "dB") {
         verdict.percent =
@@ -98,7 +98,8 @@ std::optional<Verdict> judge(const SeriesKind& kind, const Progression& fit) {
     verdict.shows_by_years = leaves(1);
     verdict.certain_by_years = leaves(2);
     verdict.slower_than_typical =
-        first.value * std::pow(1 + typical->percent_per_year / 100, fit.span_years()) < possible.low;
+        first.value * std::pow(1 + typical->percent_per_year / 100, fit.span_years()) <
+        possible.low;
     return verdict;
 }
 
@@ -114,8 +115,8 @@ std::string verdict_headline(const SeriesKind& kind, const Progression& fit) {
     if (!verdict) return {};
     const bool falls = verdict->change == Change::loss;
     if (verdict->change != Change::within_noise) {
-        return fmt::format("{} beyond the noise",
-                           only_falls(kind) ? (falls ? "Loss" : "Gain") : (falls ? "Fall" : "Rise"));
+        return fmt::format("{} beyond the noise", only_falls(kind) ? (falls ? "Loss" : "Gain")
+                                                                   : (falls ? "Fall" : "Rise"));
     }
     // Oedema comes and goes, so waiting would tell no more.
     if (kind.key == "central_thickness_um" || kind.key.ends_with("retinal_thickness_um"))
@@ -142,10 +143,10 @@ std::string verdict_text(const SeriesKind& kind, const Progression& fit) {
     if (fit.visits.size() < 2) return "Change needs values on at least two dates.";
     const VisitMean& first = fit.visits.front();
     const VisitMean& last = fit.visits.back();
-    const std::string went = fmt::format(
-        "{} went from {} ({}) to {} ({})", kind.quantity.empty() ? "It" : kind.quantity,
-        amount_text(kind, first.value), time_text(kind, first.years), amount_text(kind, last.value),
-        time_text(kind, last.years));
+    const std::string went =
+        fmt::format("{} went from {} ({}) to {} ({})", kind.quantity.empty() ? "It" : kind.quantity,
+                    amount_text(kind, first.value), time_text(kind, first.years),
+                    amount_text(kind, last.value), time_text(kind, last.years));
     const auto verdict = judge(kind, fit);
     if (!verdict) return went + ". This measure has no noise band, so that may be noise.";
     const int decimals = decimals_of(kind, first.value);
@@ -161,9 +162,9 @@ std::string typical_text(const SeriesKind& kind, const Progression& fit) {
     const std::optional<TypicalRate> typical = typical_rate(kind);
     const std::optional<Estimate> own = fit.percent_per_year();
     if (!typical || !own) return {};
-    return fmt::format("This eye's rate is {} % a year, and the typical one in X-linked RP {} % ({}).",
-                       signed_text(own->value, 1), decimal_text(typical->percent_per_year, 1),
-                       typical->source);
+    return fmt::format(
+        "This eye's rate is {} % a year, and the typical one in X-linked RP {} % ({}).",
+        signed_text(own->value, 1), decimal_text(typical->percent_per_year, 1), typical->source);
 }
 
 std::string band_text(const SeriesKind& kind) {
@@ -179,8 +180,7 @@ std::string band_text(const SeriesKind& kind) {
 }
 
 std::string noise_text(const SeriesKind& kind) {
-    if (!band_of(kind))
-        return "Noise band: none, as we know of no published one for this measure.";
+    if (!band_of(kind)) return "Noise band: none, as we know of no published one for this measure.";
     if (kind.has_area_band() ? !kind.noise.is_default() : kind.own_band.has_value())
         return fmt::format("Noise band: {}, as entered.", band_text(kind));
     return fmt::format("Noise band: {}, the default, {}.", band_text(kind),

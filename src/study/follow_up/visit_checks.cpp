@@ -112,7 +112,8 @@ std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseli
     } else if (visit.placement->is_mismatch()) {
         return "its vessels do not match the baseline's, so it may be another eye";
     }
-    if (measure.key.starts_with("ez_max_width") && !run_alike(study.scan(*baseline).info, scan.info))
+    if (measure.key.starts_with("ez_max_width") &&
+        !run_alike(study.scan(*baseline).info, scan.info))
         return "its B-scans run in another direction than the baseline's";
     if (is_lower_bound && !plan.include_lower_bounds) return "its EZ reaches the scan's edge (≥)";
     return {};
@@ -132,12 +133,17 @@ std::vector<std::string> flags_of(const Study& study, ScanId baseline, const Vis
                 "Without its angle or vessels, its scale cannot be checked against the "
                 "baseline's.");
         }
-        const bool may_have_vessels =
-            info.fundus_size_mm && first.fundus_size_mm && !placement.is_mismatch();
-        flags.emplace_back(may_have_vessels
-                               ? "Its vessels have not been compared with the baseline's, so it may "
-                                 "be another eye. Open both scans' files."
-                               : "Nothing shows that it is the same eye as the baseline.");
+        if (awaits_vessel_fit(study, baseline, visit.scan) && !placement.is_mismatch()) {
+            flags.emplace_back(
+                "Its vessels have not been compared with the baseline's, so it may be another eye. "
+                "Open both scans' files.");
+        } else {
+            flags.emplace_back(
+                placement.is_unconfirmed
+                    ? "Nothing shows that it is the same eye as the baseline."
+                    : "Without infrared images, only the likeness of its inner layers "
+                      "suggests that it is the baseline's eye.");
+        }
         if (ScanGeometry(first).has_orientation() != ScanGeometry(info).has_orientation()) {
             flags.emplace_back(
                 "It or the baseline has no known orientation, so the maps may be mirrored.");
@@ -155,7 +161,8 @@ std::vector<std::string> flags_of(const Study& study, ScanId baseline, const Vis
                         *info.um_between, *first.um_between));
     }
     if (is_of_whole_retina(measure) && info.device != first.device)
-        flags.emplace_back("It is from another device than the baseline, which may count as change.");
+        flags.emplace_back(
+            "It is from another device than the baseline, which may count as change.");
     for (const Flag flag : study.numbers(visit.scan, scan.of_record).flags) {
         if (bears_on(flag, measure, placement)) flags.emplace_back(sentence_of(flag));
     }

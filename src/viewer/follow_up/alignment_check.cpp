@@ -56,9 +56,12 @@ void draw_alignment_check(Page& page, const FollowUp& follow_up, EyeView& view) 
     ui::heading("Alignment");
     ui::text(alignment_text(follow_up, visit));
     if (visit.placement->is_mismatch() || visit.placement->is_unconfirmed) {
-        ui::warning(visit.placement->is_unconfirmed ? "Without both infrared images, nothing shows that this is the baseline's eye, so it is left out until you confirm it." :
-            "The vessels do not match, so this visit is left out. It may be of another eye, or its "
-            "image too poor. If you align it by hand, it counts.");
+        ui::warning(visit.placement->is_unconfirmed
+                        ? "Without both infrared images, nothing shows that this is the baseline's "
+                          "eye, so it is left out until you confirm it."
+                        : "The vessels do not match, so this visit is left out. It may be of "
+                          "another eye, or its "
+                          "image too poor. If you align it by hand, it counts.");
         if (ImGui::Button("It is the same eye"))
             page.send([id](Session& s) { s.follow_up.nudge(id, {}, 0); });
     }

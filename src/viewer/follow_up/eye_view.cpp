@@ -44,7 +44,8 @@ void draw_time_plot(Page& page, const FollowUp& follow_up, EyeView& view) {
     };
     const auto draw_title = [&] {
         ImGui::AlignTextToFramePadding();
-        ui::heading(follow_up.kind.quantity + " over time" + (follow_up.simulated ? " (simulated eye)" : ""));
+        ui::heading(follow_up.kind.quantity + " over time" +
+                    (follow_up.simulated ? " (simulated eye)" : ""));
     };
     if (const auto point = view.time_plot
                                .draw({}, {.describe = describe,
@@ -112,7 +113,8 @@ void draw_visits(Page& page, const Following::OneEye& eye, EyeView& view) {
     }
 }
 
-void draw_rate(const std::optional<Estimate>& rate, int decimals, const std::string& unit, ImFont* font) {
+void draw_rate(const std::optional<Estimate>& rate, int decimals, const std::string& unit,
+               ImFont* font) {
     if (!rate) return;
     ui::text(before_unit(decimal_text(rate->value, decimals), unit) + " a year", 0, font);
     if (!rate->ci) return;
@@ -171,7 +173,8 @@ void draw_verdict(Page& page, const Following::OneEye& eye) {
     }
     ui::draw_notes(eye.findings);
     if (std::ranges::count(follow_up.visits, unconfirmed_reason, &Visit::left_out) > 0) {
-        if (ImGui::Button("They are all this eye")) page.send([](Session& s) { s.follow_up.confirm_visits(); });
+        if (ImGui::Button("They are all this eye"))
+            page.send([](Session& s) { s.follow_up.confirm_visits(); });
         ui::tooltip("Compare their B-scans first. Check, in the table, confirms one visit.");
     }
 }

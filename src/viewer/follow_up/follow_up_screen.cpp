@@ -56,15 +56,19 @@ void draw_measure_choice(Page& page, const SeriesKind& kind) {
     for (const FollowedMeasure& measure : followed_measures()) {
         if (measure.sector != sector) continue;
         keys.push_back(measure.key);
-        names.push_back(sector.empty() ? measure.label : measure.label.substr(0, measure.label.rfind(',')));
+        names.push_back(sector.empty() ? measure.label
+                                       : measure.label.substr(0, measure.label.rfind(',')));
     }
     int index = static_cast<int>(std::ranges::find(keys, plan.measure) - keys.begin());
     bool changed = ui::named_combo("Measure", index, names);
     if (changed) plan.measure = keys[index];
 
     std::vector<std::string> places{"Whole scan"};
-    for (const std::string_view name : right_eye_sectors) places.push_back(fmt::format("Sector: {}", name));
-    int place = sector.empty() ? 0 : 1 + static_cast<int>(std::ranges::find(right_eye_sectors, sector) - right_eye_sectors.begin());
+    for (const std::string_view name : right_eye_sectors)
+        places.push_back(fmt::format("Sector: {}", name));
+    int place = sector.empty() ? 0
+                               : 1 + static_cast<int>(std::ranges::find(right_eye_sectors, sector) -
+                                                      right_eye_sectors.begin());
     if (ui::combo("Region", place, places, ImGui::GetContentRegionAvail().x)) {
         plan.measure = measure_in(place == 0 ? "" : right_eye_sectors[place - 1], plan.measure);
         changed = true;
@@ -86,15 +90,22 @@ void draw_noise_field(Page& page, FollowUpScreen& screen) {
     std::string& typed = screen.typed_noise;
     if (screen.typed_for != own) typed = own ? fmt::format("{}", *own) : "";
     const std::optional<ChangeBand> band = band_of(published);
-    const std::string hint = of_area ? "0.20" : band && !band->on_root ? fmt::format("{:g}", band->size) : "";
+    const std::string hint = of_area                  ? "0.20"
+                             : band && !band->on_root ? fmt::format("{:g}", band->size)
+                                                      : "";
     ui::label("Noise band ±", ui::palette().muted);
     ImGui::SameLine();
     ui::text_field("Noise band", typed, ui::em(3.5F), hint.c_str());
     const bool edited = ImGui::IsItemEdited();
     const bool is_typing = ImGui::IsItemActive();
-    ui::tooltip("What rescanning an unchanged eye does, 19 times in 20. Enter your site's own, or leave it empty. " + noise_text(published));
+    ui::tooltip(
+        "What rescanning an unchanged eye does, 19 times in 20. Enter your site's own, or leave it "
+        "empty. " +
+        noise_text(published));
     const std::optional<double> entered = parse_number(trimmed(typed));
-    const bool is_sound = trimmed(typed).empty() || (of_area ? entered >= NoiseBand::least_mm && entered <= NoiseBand::most_mm : entered > 0);
+    const bool is_sound =
+        trimmed(typed).empty() ||
+        (of_area ? entered >= NoiseBand::least_mm && entered <= NoiseBand::most_mm : entered > 0);
     if (edited && is_sound) {
         own = of_area && entered == NoiseBand::default_mm ? std::nullopt : entered;
         if (of_area) plan.noise = {own.value_or(NoiseBand::default_mm)};
@@ -107,9 +118,16 @@ void draw_noise_field(Page& page, FollowUpScreen& screen) {
     screen.typed_for = own;
     const std::string unit = of_area ? "mm" : published.unit;
     ImGui::SameLine();
-    ui::label(fmt::format("{}{}{}", unit, unit.empty() ? "" : ", ", own ? "yours" : band ? "default" : "none"), ui::palette().muted);
+    ui::label(fmt::format("{}{}{}", unit, unit.empty() ? "" : ", ",
+                          own    ? "yours"
+                          : band ? "default"
+                                 : "none"),
+              ui::palette().muted);
     if (is_sound || is_typing) return;
-    ui::warning(fmt::format("Enter a number {}. {}", of_area ? fmt::format("from {} to {}", NoiseBand::least_mm, NoiseBand::most_mm) : "above 0", noise_text(screen.kind)));
+    ui::warning(fmt::format(
+        "Enter a number {}. {}",
+        of_area ? fmt::format("from {} to {}", NoiseBand::least_mm, NoiseBand::most_mm) : "above 0",
+        noise_text(screen.kind)));
 }
 
 void draw_plan(Page& page, FollowUpScreen& screen) {
@@ -207,7 +225,8 @@ void draw_choices(Page& page, FollowUpScreen& screen) {
     if (many) {
         draw_cohort_saves(page, *many);
     } else {
-        if (bool on = page.session.exports.with_identity; ImGui::Checkbox("Names in the report", &on))
+        if (bool on = page.session.exports.with_identity;
+            ImGui::Checkbox("Names in the report", &on))
             page.send([on](Session& s) { s.exports.with_identity = on; });
         ui::tooltip(identities_choice);
         draw_save_buttons(

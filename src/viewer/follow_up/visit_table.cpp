@@ -79,8 +79,8 @@ void draw_row(Page& page, const Following::OneEye& eye, EyeView& view, std::size
     draw_tick(page, visit, visit_ink(index, follow_up.visits.size()));
     for (std::size_t column = 1; column < cells.size(); ++column) {
         ImGui::TableNextColumn();
-        const bool mismatch =
-            column + 1 == cells.size() && visit.placement && (visit.placement->is_mismatch() || visit.placement->is_unconfirmed);
+        const bool mismatch = column + 1 == cells.size() && visit.placement &&
+                              (visit.placement->is_mismatch() || visit.placement->is_unconfirmed);
         ImGui::PushTextWrapPos(ui::em(200));
         ui::text(cells[column], mismatch                 ? ui::palette().warning
                                 : visit.left_out.empty() ? 0

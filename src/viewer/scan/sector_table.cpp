@@ -16,9 +16,11 @@ void draw_columns(const char* id, const SectorGrid& grid, std::span<const Sector
                   const std::string& grading) {
     std::vector<SectorQuantity> columns(all.begin(), all.end());
     std::erase_if(columns, [&](const SectorQuantity& column) {
-        return std::ranges::none_of(grid, [&](const SectorValues& sector) { return (sector.*column.value).has_value(); });
+        return std::ranges::none_of(
+            grid, [&](const SectorValues& sector) { return (sector.*column.value).has_value(); });
     });
-    if (columns.empty() || !ImGui::BeginTable(id, static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
+    if (columns.empty() ||
+        !ImGui::BeginTable(id, static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
         return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
     ImGui::TableNextColumn();

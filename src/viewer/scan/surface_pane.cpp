@@ -64,7 +64,8 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
     view.zoom = static_cast<float>(pan_zoom.zoom);
 
     const Measurements* measured = scan.measured();
-    if (measured && (value_of("os_thickness_um", *measured) || value_of("os_volume_mm3", *measured))) {
+    if (measured &&
+        (value_of("os_thickness_um", *measured) || value_of("os_volume_mm3", *measured))) {
         const GradingView& shown = *scan.shown;
         surface.draw(pane.min, pane.max, view, gl::key_of(shown.revision, cleaned), [&] {
             const EzMap map = state.cleaned ? measured->map : states_of(*shown.content);
@@ -76,7 +77,8 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
                     scan.info.simulated ? "Simulated eye · drag to turn" : "Drag to turn");
     } else {
         ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F},
-                    measured && scan.info.um_deep ? "This grading has no such values" : "This needs a grading and a depth scale");
+                    measured && scan.info.um_deep ? "This grading has no such values"
+                                                  : "This needs a grading and a depth scale");
     }
     ui::end_pane();
 }

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "formats/catalog.hpp"
+#include "formats/codecs/picture.hpp"
 #include "formats/disk_files.hpp"
 #include "support/real_data.hpp"
 
@@ -71,6 +72,28 @@ TEST_CASE("A shift and turn of a real infrared image is recovered within one pix
     CAPTURE(degrees, fit.correlation);
     CHECK(fit.matches());
     CHECK(worst_pixels < 1);
+}
+
+TEST_CASE("A real eye's infrared images match after ten years, and agree both ways") {
+    const PlacedImage baseline = rp_fundus();
+    const auto file = file_source(testing::real_data("rp-late/infrared.png"));
+    const Image image = to_grey(decode_picture(read_all(*file, 1 << 24)));
+    // Both span 30 degrees.
+    const double pixel_mm = baseline.size_mm().x / image.width;
+    const PlacedImage late{image, {{pixel_mm, 0}, {0, pixel_mm}, {}}};
+    const VesselFit fit = VesselAligner(baseline, late).finish();
+    const VesselFit back = VesselAligner(late, baseline).finish();
+    CAPTURE(fit.correlation, back.correlation, degrees_of(fit.baseline_from_visit),
+            magnification_of(fit.baseline_from_visit));
+    CHECK(fit.matches());
+    CHECK(back.matches());
+    for (const Point place_mm : {Point{2, 2}, Point{6, 2}, Point{4, 4}, Point{2, 6}, Point{6, 6}})
+        CHECK_THAT(length(back.baseline_from_visit(fit.baseline_from_visit(place_mm)) - place_mm),
+                   WithinAbs(0, 0.02));
+    // LANDMARKS
+    CHECK_FALSE(VesselAligner(real_fundus("formats/heidelberg-vol/line_macula_od.vol"), late)
+                    .finish()
+                    .matches());
 }
 
 TEST_CASE("Another eye, a mirror image and a blank do not match") {

@@ -47,13 +47,13 @@ TEST_CASE("A quantity that can be negative passes through zero, and has no perce
 }
 
 TEST_CASE("Change is judged on the square root of the area") {
-    const auto judged = [](double first, double last, NoiseBand noise = {}) {
-        return judge_change(fit_progression({{0, first}, {1, last}}), noise);
+    const auto judged = [](double first, double last, double band_mm = 0.2) {
+        return judge_change(fit_progression({{0, first}, {1, last}}), {band_mm, true});
     };
-    CHECK(judged(25, 23.1) == AreaChange::within_noise);
-    CHECK(judged(25, 23.0) == AreaChange::loss);
-    CHECK(judged(25, 23.0, {0.3}) == AreaChange::within_noise);
-    CHECK(judged(1, 1.5) == AreaChange::gain);
-    CHECK(judged(0.03, 0) == AreaChange::within_noise);
+    CHECK(judged(25, 23.1) == Change::within_noise);
+    CHECK(judged(25, 23.0) == Change::loss);
+    CHECK(judged(25, 23.0, 0.3) == Change::within_noise);
+    CHECK(judged(1, 1.5) == Change::gain);
+    CHECK(judged(0.03, 0) == Change::within_noise);
     CHECK_FALSE(judge_change(fit_progression({{0, 5}}), {}));
 }

@@ -1,7 +1,5 @@
 #include "study/follow_up/follow_up.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
@@ -11,78 +9,18 @@
 #include "formats/catalog.hpp"
 #include "formats/codecs/picture.hpp"
 #include "formats/disk_files.hpp"
-#include "simulate/simulated_eye.hpp"
 #include "study/autosave.hpp"
 #include "study/editor.hpp"
 #include "study/island.hpp"
 #include "study/parts.hpp"
+#include "study/visits.hpp"
 #include "support/real_data.hpp"
 
 using namespace ezmap;
+using namespace ezmap::test;
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::WithinAbs;
 using Catch::Matchers::WithinRel;
-
-namespace {
-
-/// Simulated visits of one patient, graded by their truth and aligned as the page aligns them.
-struct SimulatedVisits {
-    Study study;
-
-    ScanId add(EyeRecipe recipe) {
-        recipe.patient_id = "A-17";
-        recipe.width = 384;
-        const SimulatedEye eye(recipe);
-        const ScanId id = study.add_scan(eye.info());
-        study.set_fingerprint(id, fmt::format("{} {}", recipe.seed, recipe.date.year));
-        study.add_result(id, eye.truth());
-        study.set_fundus(id, eye.fundus());
-        return id;
-    }
-
-    FollowUp follow() {
-        const EyeId eye = eyes_of(study).at(0);
-        fit_all_vessels(study, eye);
-        return follow_eye(study, eye);
-    }
-};
-
-/// The square island of 1.1 mm² in a scan without an infrared image, after `change`.
-template <typename Change>
-ScanId add_visit(Study& study, std::optional<int> year, Change change) {
-    ScanInfo info = test::small_raster();
-    info.identity.patient_number = "A-17";
-    info.date = year ? std::optional(Date{*year, 1, 1}) : std::nullopt;
-    Grading grading = test::square_island();
-    change(info, grading);
-    const ScanId id = study.add_scan(info);
-    study.set_fingerprint(id, std::to_string(year.value_or(0)));
-    study.add_result(id, grading);
-    return id;
-}
-
-ScanId add_visit(Study& study, std::optional<int> year) {
-    return add_visit(study, year, [](ScanInfo&, Grading&) {});
-}
-
-auto with_bscans(int first, int end, EzState state) {
-    return [=](ScanInfo&, Grading& grading) {
-        for (int bscan = first; bscan < end; ++bscan)
-            std::ranges::fill(grading.bscans[bscan].ez, state);
-    };
-}
-
-FollowUp follow(const Study& study) { return follow_eye(study, eyes_of(study).at(0)); }
-
-double slope_of(const FollowUp& eye) { return eye.series.fit.slope_per_year().value().value; }
-
-std::string joined(const std::vector<std::string>& sentences) {
-    std::string text;
-    for (const std::string& sentence : sentences) text += sentence + ' ';
-    return text;
-}
-
-}  // namespace
 
 TEST_CASE("An eye that loses a tenth a year, shifted and turned at each visit, gives 10 ± 1 %") {
     constexpr std::array degrees{0.0, 3.0, -4.5, 1.5, -2.0};
@@ -139,7 +77,7 @@ TEST_CASE("A change of the device's scale is flagged, and is no change of the ey
     });
     const FollowUp eye = follow(study);
     CHECK(eye.visits[1].measured_text == "0.99 mm²");
-    CHECK_THAT(*eye.visits[1].compared_area_mm2, WithinAbs(1.1, 1e-9));
+    CHECK_THAT(*eye.visits[1].compared_value, WithinAbs(1.1, 1e-9));
     CHECK_THAT(joined(eye.visits[1].flags),
                ContainsSubstring("differs from the baseline's by 5.0 %"));
 }
@@ -149,7 +87,7 @@ TEST_CASE("What one visit cannot grade is compared in none, and is never loss") 
     add_visit(study, 2020);
     add_visit(study, 2022, with_bscans(13, 21, EzState::ungradable));
     const FollowUp eye = follow(study);
-    CHECK_THAT(*eye.visits[0].compared_area_mm2, WithinAbs(0.8, 0.005));
+    CHECK_THAT(*eye.visits[0].compared_value, WithinAbs(0.8, 0.005));
     CHECK_THAT(eye.series.fit.slope_per_year()->value, WithinAbs(0, 0.003));
     CHECK(change_between(eye, eye.visits[0], eye.visits[1]).lost_mm2 == 0);
     CHECK_THAT(joined(eye.visits[0].flags), ContainsSubstring("27 % of its EZ"));
@@ -197,21 +135,6 @@ TEST_CASE("Visits that cannot give a rate are left out, each with its reason") {
     CHECK(follow_eye(study, eye.eye, {.include_lower_bounds = true}).compared_visits().size() == 3);
 }
 
-TEST_CASE("Once a baseline of another eye is moved away, the rest are aligned again") {
-    SimulatedVisits visits;
-    const ScanId other = visits.add({.seed = 6, .date = {2016, 6, 1}});
-    visits.add({.seed = 5, .ez_area_mm2 = 8, .date = {2018, 6, 1}});
-    visits.add({.seed = 5, .ez_area_mm2 = 6, .date = {2020, 6, 1}});
-    CHECK(visits.follow().compared_visits().size() == 1);
-    SECTION("to another patient") {
-        visits.study.regroup(other, std::nullopt);
-        visits.study.remove_scan(other);
-    }
-    SECTION("by unticking it") { visits.study.set_left_out(other, "Misfiled"); }
-    SECTION("by choosing another") { visits.study.set_baseline(visits.study.scans()[2].id, true); }
-    CHECK_THAT(visits.follow().series.fit.slope_per_year()->value, WithinAbs(-1, 0.02));
-}
-
 TEST_CASE("One eye that halves and one that doubles are no change in percent") {
     Cohort cohort{.eyes = {{.observations = {{0, 4}, {1, 2}}}, {.observations = {{0, 2}, {1, 4}}}}};
     fit_cohort(cohort);
@@ -236,10 +159,10 @@ TEST_CASE("a cohort's mean says that simulated eyes are in it") {
     Study study;
     add_visit(study, 2020);
     add_visit(study, 2022);
-    const FollowedEye real = without_maps(follow(study));
+    const FollowedEye real = follow_for_cohort(study, eyes_of(study).at(0), {});
     add_visit(study, 2024, [](ScanInfo& info, Grading&) { info.simulated = true; });
     const EyeId last{study.scans().back().patient, Eye::right};
-    const FollowedEye simulated = without_maps(follow_eye(study, last));
+    const FollowedEye simulated = follow_for_cohort(study, last, {});
     CHECK_THAT(joined(cohort_of_eyes({real}, {}).notes), !ContainsSubstring("simulated"));
     CHECK_THAT(joined(cohort_of_eyes({real, simulated}, {}).notes),
                ContainsSubstring("include 1 simulated eye."));

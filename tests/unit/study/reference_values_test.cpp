@@ -1,13 +1,16 @@
 // The published tables' statistics, as SciPy gives them.
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <cmath>
 
 #include "formats/disk_files.hpp"
 #include "study/agreement/analysis.hpp"
 #include "study/follow_up/cohort_model.hpp"
 #include "study/follow_up/table_cohort.hpp"
+#include "study/follow_up/yardsticks.hpp"
 #include "support/real_data.hpp"
 
 using namespace ezmap;
@@ -95,6 +98,40 @@ TEST_CASE("66 eyes lose EZ as SciPy says") {
     CHECK_THAT(first.fit.slope_per_year()->value, WithinAbs(-0.777805, six_digits));
     CHECK_THAT(first.fit.percent_per_year()->value, WithinAbs(-3.37731, 5e-6));
     CHECK_FALSE(first.fit.slope_per_year()->ci);
+}
+
+TEST_CASE("The typical rates and the noise bands are those of the X-linked table") {
+    const Tables tables = real_table("xlrp_os_metrics.csv");
+    const auto [key, column, factor] = GENERATE(
+        table<const char*, const char*, double>({{"ez_area_mm2", "g1_ez_area_mm2", 1},
+                                                 {"os_thickness_um", "g1_os_thickness_mm", 1000},
+                                                 {"os_volume_mm3", "g1_os_volume_mm3", 1}}));
+    const auto columns = find_columns(tables, Names{"patient", "eye", "followup_yr", column});
+    const Cohort cohort =
+        cohort_of_table(tables, {{columns[0], columns[1]}, columns[2], columns[3]});
+    const Yardstick& yardstick = *find_yardstick(key);
+    CHECK_THAT(cohort.mean_percent_per_year->value,
+               WithinAbs(yardstick.typical->percent_per_year, 0.05));
+    const auto scaled = [&](double value) {
+        return yardstick.band.on_root ? std::sqrt(value) : factor * value;
+    };
+    double pairs = 0;
+    double sum = 0;
+    double squares = 0;
+    for (EyeSeries eye : cohort.eyes) {
+        std::ranges::sort(eye.observations, {}, &Observation::years);
+        for (std::size_t i = 1; i < eye.observations.size(); ++i) {
+            if (eye.observations[i].years - eye.observations[i - 1].years > 0.02) continue;
+            const double difference =
+                scaled(eye.observations[i].value) - scaled(eye.observations[i - 1].value);
+            ++pairs;
+            sum += difference;
+            squares += difference * difference;
+        }
+    }
+    CHECK(pairs == 25);
+    CHECK_THAT(1.96 * std::sqrt((squares - sum * sum / pairs) / (pairs - 1)),
+               WithinRel(yardstick.band.size, 0.02));
 }
 
 TEST_CASE("The 66 eyes' mixed model is that of lme4 and lmerTest, singular where theirs is") {

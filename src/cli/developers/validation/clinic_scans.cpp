@@ -6,15 +6,20 @@
 #include "cli/developers/validation/alterations.hpp"
 #include "cli/developers/validation/evidence.hpp"
 #include "cli/files/inputs.hpp"
+#include "measure/retina/likeness.hpp"
+#include "scan/entered_values.hpp"
 #include "scan/error.hpp"
 #include "segment/no_data.hpp"
 
 namespace ezmap {
 namespace {
 
-/// By the patient number in CLASS-PATIENT-N, as in models/training/labels.py.
+/// The number in CLASS-PATIENT-N.
+int patient_of(const std::string& name) { return std::stoi(name.substr(name.find('-') + 1)); }
+
+/// As in models/training/labels.py.
 std::string_view split_of(const std::string& name) {
-    const int remainder = std::stoi(name.substr(name.find('-') + 1)) % 6;
+    const int remainder = patient_of(name) % 6;
     return remainder == 0 ? "test" : remainder == 1 ? "tune" : "train";
 }
 
@@ -36,6 +41,9 @@ struct Shares {
     double present = 0;
     double absent = 0;
     double with_bm = 0;
+    bool has_cysts = false;
+    bool is_thickened = false;
+    std::vector<std::int16_t> inner_layers;
 };
 
 Shares shares_of(const BScan& bscan, const GradedBScan& found) {
@@ -62,11 +70,26 @@ std::vector<Shares> grade_all(const std::vector<LoadedScan>& scans, double Share
     std::vector<Shares> shares(scans.size());
     parallel_for(scans.size(), [&](std::size_t i) {
         const BScan& bscan = scans[i].bscans.front();
-        const GradedBScan found = evidence.grade(scans[i]).bscans.front();
+        const Grading grading = evidence.grade(scans[i]);
+        const GradedBScan& found = grading.bscans.front();
         shares[i] = shares_of(bscan, found);
+        // The pictures store no scale. These are the usual ones of their sizes.
+        const ScanInfo& info = scans[i].info;
+        const Measurements numbers =
+            measure(with_entered_values(info, {info.width < 1024 ? 11.6 : 5.8, 3.87}), grading);
+        shares[i].inner_layers = numbers.inner_layers;
+        shares[i].has_cysts = numbers.has(Flag::oedema_cysts);
+        shares[i].is_thickened = numbers.has(Flag::oedema_thickening);
         evidence.add_case({scans[i].info.source, 1 - shares[i].*wanted, bscan.image, found, {}});
     });
     evidence.add_figure("scans", static_cast<double>(scans.size()));
+    const auto count = [&](auto is_flagged) {
+        return static_cast<double>(std::ranges::count_if(shares, is_flagged));
+    };
+    evidence.add_figure("flagged for cysts", count(&Shares::has_cysts));
+    evidence.add_figure("flagged for thickening", count(&Shares::is_thickened));
+    evidence.add_figure("flagged for either",
+                        count([](const Shares& one) { return one.has_cysts || one.is_thickened; }));
     return shares;
 }
 
@@ -102,6 +125,18 @@ void validate_on_clinic_scans(const std::string& data_folder, std::string_view s
                         percent([](const Shares& one) { return one.present >= 0.98; }), "%");
     evidence.add_figure("with false loss in at most 2 % of columns",
                         percent([](const Shares& one) { return one.absent <= 0.02; }), "%");
+
+    double pairs = 0;
+    double alike = 0;
+    for (std::size_t i = 0; i < scans.size(); ++i) {
+        for (std::size_t other = 0; other < i; ++other) {
+            if (patient_of(scans[i].info.source) == patient_of(scans[other].info.source)) continue;
+            ++pairs;
+            alike += are_alike(normal[i].inner_layers, normal[other].inner_layers) ? 1 : 0;
+        }
+    }
+    evidence.add_figure("pairs of two people's scans whose inner layers are alike",
+                        100 * alike / pairs, "%");
 
     evidence.begin_section("Real: oedema in patients outside training");
     const std::vector<LoadedScan> oedema = scans_of(catalog, "DME", split);
