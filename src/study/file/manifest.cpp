@@ -99,7 +99,7 @@ EZMAP_JSON_FIELDS(GradingRecord, made, masked, signed_off, reviews)
 EZMAP_JSON_FIELDS(NamedGrading::Kept, change, since, name, named, parent_name, outdated, fovea,
                   base, changes)
 EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, visit, left_out, is_baseline,
-                  aligned_by_hand, vessels, has_had_record)
+                  aligned_by_hand, vessels, has_no_fundus, has_had_record)
 // NOLINTEND(misc-use-internal-linkage, modernize-avoid-c-arrays)
 
 namespace {

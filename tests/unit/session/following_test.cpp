@@ -1,7 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "formats/byte_source.hpp"
 #include "session/computer.hpp"
 
 namespace ezmap::test {
@@ -15,7 +14,7 @@ TEST_CASE("The follow-up report names the patient only on request") {
     tab.follow_up();
     const std::string number = tab.scan(0).info.identity.patient_number;
     const auto report = [&](bool with_identity) {
-        return std::string(as_text(tab.session.follow_up.report({}, with_identity).bytes));
+        return tab.session.follow_up.report({}, with_identity).bytes;
     };
     CHECK_THAT(report(true), ContainsSubstring("<td>" + number + "</td>"));
     CHECK_THAT(report(false),

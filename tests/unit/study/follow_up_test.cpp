@@ -85,7 +85,7 @@ TEST_CASE("A change of the device's scale is flagged, and is no change of the ey
 TEST_CASE("What one visit cannot grade is compared in none, and is never loss") {
     Study study;
     add_visit(study, 2020);
-    add_visit(study, 2022, with_bscans(13, 21, EzState::ungradable));
+    add_visit(study, 2022, with_shadow(13, 19));
     const FollowUp eye = follow(study);
     CHECK_THAT(*eye.visits[0].compared_value, WithinAbs(0.8, 0.005));
     CHECK_THAT(eye.series.fit.slope_per_year()->value, WithinAbs(0, 0.003));

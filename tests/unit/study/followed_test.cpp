@@ -69,9 +69,7 @@ TEST_CASE(
     "EZ") {
     Study study;
     add_visit(study, 2020);
-    add_visit(study, 2022, [](ScanInfo& info, Grading& grading) {
-        with_bscans(14, 21, EzState::ungradable)(info, grading);
-    });
+    add_visit(study, 2022, with_shadow(14, 19));
     CHECK_THAT(slope_of(follow(study, "ez_absent_area_mm2")), WithinAbs(0, 0.005));
     CHECK_THAT(slope_of(follow(study, "etdrs_centre_ez_area_mm2")), WithinAbs(0, 0.003));
 }

@@ -60,6 +60,13 @@ ChangeOfVisit with_bscans(int first, int end, EzState state) {
     };
 }
 
+ChangeOfVisit with_shadow(int first, int end) {
+    return [=](ScanInfo&, Grading& grading) {
+        for (int bscan = first; bscan < end; ++bscan)
+            std::fill_n(grading.bscans[bscan].ez.begin() + 40, 120, EzState::ungradable);
+    };
+}
+
 FollowUp follow(const Study& study, const std::string& measure) {
     RatePlan plan = study.rate_plan();
     if (!measure.empty()) plan.measure = measure;

@@ -24,6 +24,8 @@ using ChangeOfVisit = std::function<void(ScanInfo&, Grading&)>;
 /// The square island of 1.1 mm² in a scan without an infrared image, after `change`.
 ScanId add_visit(Study& study, std::optional<int> year, const ChangeOfVisit& change = {});
 ChangeOfVisit with_bscans(int first, int end, EzState state);
+/// Makes the middle of these B-scans ungradable, wider than the island.
+ChangeOfVisit with_shadow(int first, int end);
 
 FollowUp follow(const Study& study, const std::string& measure = "");
 double slope_of(const FollowUp& eye);
