@@ -8,8 +8,8 @@
 namespace ezmap {
 namespace {
 
-constexpr std::array all_parts{"inherited-disease", "rp-volume", "clinic",
-                               "held-out",          "synthetic", "repeatability"};
+constexpr std::array all_parts{"inherited-disease", "rp-volume",     "clinic",   "held-out",
+                               "synthetic",         "repeatability", "thickness"};
 
 class ValidateCommand final : public Command {
 public:
@@ -56,6 +56,7 @@ public:
         if (wants("held-out")) validate_on_held_out_eyes(held_out_, evidence);
         if (wants("synthetic")) validate_on_synthetic_eyes(split_, evidence);
         if (wants("repeatability")) validate_repeatability(data_, evidence);
+        if (wants("thickness")) validate_on_device_thickness(data_, evidence);
         if (!sheet_.empty()) write_file(sheet_, sheet_html(evidence.worst_cases()));
         return exit_done;
     }
@@ -70,8 +71,8 @@ private:
 
     [[nodiscard]] bool wants(std::string_view part) const {
         if (!parts_.empty()) return std::ranges::count(parts_, part) > 0;
-        // That takes longer than all the rest, and is of follow-up rather than of the model's card.
-        return unmet_need(part) == nullptr && part != "repeatability";
+        // These two are slow, and no part of the model's card.
+        return unmet_need(part) == nullptr && part != "repeatability" && part != "thickness";
     }
 
     std::string data_;

@@ -36,7 +36,8 @@ bool is_placeable(const StudyScan& scan) {
 bool has_vessels(const StudyScan& scan) { return scan.kept.vessels && !scan.as_read.paths.empty(); }
 
 bool has_no_fundus(const StudyScan& scan) {
-    return !scan.info.fundus_size_mm || scan.info.paths.empty() || scan.kept.has_no_fundus;
+    return !scan.info.fundus_size_mm || scan.info.paths.empty() ||
+           (scan.kept.has_no_fundus && !scan.kept.vessels);
 }
 
 /// Only scans without an infrared image have `inner_layers`: to lack the one that the other has is

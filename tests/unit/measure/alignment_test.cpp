@@ -90,7 +90,16 @@ TEST_CASE("A real eye's infrared images match after ten years, and agree both wa
     for (const Point place_mm : {Point{2, 2}, Point{6, 2}, Point{4, 4}, Point{2, 6}, Point{6, 6}})
         CHECK_THAT(length(back.baseline_from_visit(fit.baseline_from_visit(place_mm)) - place_mm),
                    WithinAbs(0, 0.02));
-    // LANDMARKS
+    // Five forks of vessels, model-labelled in each image at 768 pixels across.
+    const double forks_mm = baseline.size_mm().x / 768;
+    for (const auto& [then, now] : {std::pair<Point, Point>{{280, 38}, {267, 52}},
+                                    {{373, 100}, {359, 107}},
+                                    {{211, 632}, {233, 635}},
+                                    {{517, 648}, {524, 631}},
+                                    {{650, 119}, {627, 115}}}) {
+        CHECK_THAT(length(fit.baseline_from_visit(now * forks_mm) - then * forks_mm),
+                   WithinAbs(0, 0.07));
+    }
     CHECK_FALSE(VesselAligner(real_fundus("formats/heidelberg-vol/line_macula_od.vol"), late)
                     .finish()
                     .matches());

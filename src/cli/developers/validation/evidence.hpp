@@ -95,6 +95,7 @@ private:
 void validate_on_rp_volume(const std::string& data_folder, const std::string& models_folder,
                            Evidence& evidence);
 void validate_on_inherited_disease(const std::string& data_folder, Evidence& evidence);
+void validate_on_device_thickness(const std::string& data_folder, Evidence& evidence);
 void validate_repeatability(const std::string& data_folder, Evidence& evidence);
 void validate_on_clinic_scans(const std::string& data_folder, std::string_view split,
                               Evidence& evidence);
