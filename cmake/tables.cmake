@@ -1,4 +1,4 @@
 # What the readers of tables need beside the codecs.
 
-codec_library(csv "${EZMAP_SOURCES}/libcsv" libcsv.c)
-target_include_directories(codec_csv SYSTEM PUBLIC "${EZMAP_SOURCES}/fastfloat/include")
+add_library(fast_float INTERFACE)
+target_include_directories(fast_float SYSTEM INTERFACE "${EZMAP_SOURCES}/fastfloat/include")

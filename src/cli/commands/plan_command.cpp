@@ -21,7 +21,9 @@ public:
 
     std::vector<Option> options() override {
         return input_.options({
-            {"--value", "COLUMN", "A measure. Repeat it to set several side by side", &values_},
+            {"--value", "COLUMN",
+             "A measure, or in a study file its key. Repeat it to set several side by side",
+             &values_},
             {"--transform",
              "SCALE",
              "The measures' scale; else a study's own, or none. Repeat it for several",

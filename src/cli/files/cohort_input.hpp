@@ -9,14 +9,22 @@
 
 namespace ezmap {
 
+/// What the command line puts in place of a study's own plan.
+struct PlanOptions {
+    std::string measure;
+    std::optional<double> noise_mm;
+    std::optional<double> band;
+    bool include_unconfirmed = false;
+};
+
 /// What `progress` and `plan` share: eyes over time, from a table or a study file.
 class CohortInput : public TableInput {
 public:
     std::vector<Option> options(const std::vector<Option>& own);
 
-    /// One for each column of values, or else the study's.
+    /// One for each column of values or key of a study's measures, or else the study's own.
     [[nodiscard]] std::vector<Cohort> read_cohorts(const std::vector<std::string>& values,
-                                                   std::optional<double> noise_mm);
+                                                   const PlanOptions& options);
     /// That of the study that was read, or else the usual one.
     [[nodiscard]] const CohortPlan& saved_plan() const { return saved_plan_; }
 
@@ -25,8 +33,7 @@ public:
     [[nodiscard]] ModelPlan model_plan(const Cohort& cohort, const std::string& transform) const;
 
 private:
-    [[nodiscard]] Cohort follow_study(StudyWithImages& content,
-                                      std::optional<double> noise_mm) const;
+    [[nodiscard]] Cohort follow_study(StudyWithImages& content, const PlanOptions& options) const;
     [[nodiscard]] std::vector<Cohort> follow_table(const std::vector<std::string>& values,
                                                    NoiseBand noise) const;
 

@@ -9,6 +9,7 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
 #include "report/drawing/markup.hpp"
+#include "report/drawing/plot.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "study/readers.hpp"
@@ -47,8 +48,11 @@ std::string results_table(const Measurements& measurements, const Grading& gradi
                                           : "95 % interval";
     std::string rows;
     for (const Quantity& quantity : all_quantities()) {
-        if (!quantity.of(measurements) || !quantity.bound_of.empty()) continue;
-        rows += row(quantity.label, value_text(quantity, measurements), "number");
+        if (!quantity.is_listed(measurements)) continue;
+        const std::string angle = angle_text(quantity, measurements);
+        rows +=
+            row(quantity.label,
+                value_text(quantity, measurements) + (angle.empty() ? "" : ", " + angle), "number");
         rows += row(interval, interval_text(quantity, measurements), "number");
     }
     if (rows.empty()) return "<p>Nothing could be measured.</p>\n";
@@ -64,7 +68,8 @@ std::string sectors_table(const ScanReport& report) {
     html += "</tr></thead><tbody>\n";
     for (const SectorQuantity& quantity : sector_quantities()) {
         if (quantity.key.empty()) continue;
-        html += fmt::format("<tr><th scope=\"row\">{} ({})</th>", quantity.label, quantity.unit);
+        html += fmt::format("<tr><th scope=\"row\">{}</th>",
+                            with_unit(std::string(quantity.label), std::string(quantity.unit)));
         for (const SectorValues& sector : *grid)
             html += fmt::format("<td class=\"number\">{}</td>", quantity.text(sector));
         html += "</tr>\n";
@@ -80,16 +85,6 @@ std::string cautions(const ScanReport& report) {
     for (const std::string& warning : report.info.warnings)
         items += fmt::format("<li>{}</li>\n", escaped(warning));
     return items.empty() ? "" : "<ul class=\"flags\">\n" + items + "</ul>\n";
-}
-
-std::string identity_text(const Identity& identity) {
-    std::string text;
-    for (const std::string& part :
-         {identity.name, identity.patient_number,
-          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
-        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
-    }
-    return text;
 }
 
 std::string grading_text(const ScanReport& report) {
@@ -138,7 +133,7 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
     constexpr double page_mm = 250;
     constexpr double unzoomed_mm =
         85;  // The title, the footer and the B-scan, which stays as wide.
-    constexpr double other_mm = 54;
+    const double other_mm = 29 + 5.0 * static_cast<double>(sector_quantities().size());
     constexpr double map_mm = 88;
     constexpr double line_mm = 4.1;
     const double column_mm =
@@ -150,6 +145,16 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
 }
 
 }  // namespace
+
+std::string identity_text(const Identity& identity) {
+    std::string text;
+    for (const std::string& part :
+         {identity.name, identity.patient_number,
+          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
+        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
+    }
+    return text;
+}
 
 int report_bscan(const Measurements& measurements) {
     const int bscans = measurements.map.bscans;

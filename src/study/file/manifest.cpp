@@ -12,6 +12,7 @@
 #include "scan/scan_json.hpp"
 #include "study/changes/changes.hpp"
 #include "study/file/rules.hpp"
+#include "study/follow_up/followed.hpp"
 #include "study/parts.hpp"
 #include "study/study_file.hpp"
 
@@ -84,7 +85,7 @@ EZMAP_JSON_FIELDS(Affine, x_axis, y_axis, origin)
 EZMAP_JSON_FIELDS(Alignment, baseline, baseline_from_scan, basis, fit)
 EZMAP_JSON_FIELDS(TrialVisit, name, arm)
 EZMAP_JSON_FIELDS(NoiseBand, root_area_mm)
-EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds)
+EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds, own_bands, include_unconfirmed)
 EZMAP_JSON_FIELDS(GradingsToCompare, methods, reference, quantity_key, include_lower_bounds)
 EZMAP_JSON_FIELDS(AgreementPlan, gradings, percent, ensemble, log_axis)
 EZMAP_JSON_FIELDS(ModelPlan, transform, by_group, control)
@@ -98,7 +99,7 @@ EZMAP_JSON_FIELDS(GradingRecord, made, masked, signed_off, reviews)
 EZMAP_JSON_FIELDS(NamedGrading::Kept, change, since, name, named, parent_name, outdated, fovea,
                   base, changes)
 EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, visit, left_out, is_baseline,
-                  aligned_by_hand, vessels, has_had_record)
+                  aligned_by_hand, vessels, has_no_fundus, has_had_record)
 // NOLINTEND(misc-use-internal-linkage, modernize-avoid-c-arrays)
 
 namespace {
@@ -154,9 +155,13 @@ json describe_numbers(const GradingCache& cache, Bytes& arrays) {
     }
     json flags = json::array();
     for (const Flag flag : numbers.flags) flags.push_back(name_of(flag));
-    return {{"values", std::move(values)}, {"lower_bounds", std::move(lower_bounds)},
-            {"flags", std::move(flags)},   {"fovea", numbers.fovea},
-            {"sectors", cache.sectors},    {"map", add_array(arrays, cache.packed_map)}};
+    return {{"values", std::move(values)},
+            {"lower_bounds", std::move(lower_bounds)},
+            {"flags", std::move(flags)},
+            {"fovea", numbers.fovea},
+            {"sectors", cache.sectors},
+            {"map", add_array(arrays, cache.packed_map)},
+            {"inner_layers", numbers.inner_layers}};
 }
 
 /// Whatever looks wrong is measured again.
@@ -179,6 +184,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
         numbers.flags.push_back(*flag);
     }
     require_near(in.at("fovea").get_to(numbers.fovea), info);
+    in.at("inner_layers").get_to(numbers.inner_layers);
     const auto map = array_at(arrays, in.at("map"));
     if (!is_packed_map(map, info)) return nullptr;
     auto cache = std::make_shared<GradingCache>();
@@ -248,9 +254,7 @@ StudyScan read_scan(const json& in, const Bytes& arrays, bool numbers_hold) {
 
 void require_sound_plan(const StudyData& data) {
     for (const Version<RatePlan>& version : data.rate_plan) {
-        const double noise_mm = version.value.noise.root_area_mm;
-        if (version.value.measure != RatePlan().measure ||
-            !(noise_mm >= NoiseBand::least_mm && noise_mm <= NoiseBand::most_mm)) {
+        if (!obstacle_to_plan(version.value).empty()) {
             refuse_damaged_study("its plan has an impossible measure or noise band");
         }
     }

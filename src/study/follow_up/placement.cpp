@@ -4,6 +4,8 @@
 #include <map>
 
 #include "measure/measurements.hpp"
+#include "measure/retina/likeness.hpp"
+#include "scan/calendar.hpp"
 #include "scan/geometry.hpp"
 #include "study/listing.hpp"
 #include "study/parts.hpp"
@@ -21,11 +23,29 @@ Affine map_from_corners(const ScanInfo& info) {
 }
 
 Affine present_from_as_read(const StudyScan& scan) {
+    if (const ScanGeometry geometry(scan.info); !geometry.has_map())
+        return compose(geometry.map_from_fundus(),
+                       ScanGeometry(scan.as_read).map_from_fundus().inverse());
     return compose(map_from_corners(scan.info), map_from_corners(scan.as_read).inverse());
 }
 
 bool is_placeable(const StudyScan& scan) {
-    return scan.grading_of_record() && ScanGeometry(scan.info).has_area();
+    return scan.grading_of_record() && scan.info.um_across && scan.info.pattern != Pattern::circle;
+}
+
+bool has_vessels(const StudyScan& scan) { return scan.kept.vessels && !scan.as_read.paths.empty(); }
+
+bool has_no_fundus(const StudyScan& scan) {
+    return !scan.info.fundus_size_mm || scan.info.paths.empty() ||
+           (scan.kept.has_no_fundus && !scan.kept.vessels);
+}
+
+/// Only scans without an infrared image have `inner_layers`: to lack the one that the other has is
+/// itself suspect.
+bool needs_confirming(const Study& study, const StudyScan& first, const StudyScan& scan) {
+    if (!has_no_fundus(first) && !has_no_fundus(scan)) return false;
+    return !are_alike(study.numbers(first.id, first.of_record).inner_layers,
+                      study.numbers(scan.id, scan.of_record).inner_layers);
 }
 
 // The device's mm per degree follow its focus, and an eye's do not.
@@ -108,6 +128,25 @@ std::optional<Alignment> stored_place(const Study& study, ScanId baseline, ScanI
     return is_linked ? std::optional(found->second) : std::nullopt;
 }
 
+/// The first of the largest group of visits that show one eye, or the next whose group is unknown.
+ScanId majority_baseline(const Study& study, std::vector<ScanId> rest) {
+    ScanId best = rest.front();
+    for (std::size_t largest = 0; rest.size() > largest;) {
+        const ScanId candidate = rest.front();
+        if (std::ranges::any_of(rest,
+                                [&](ScanId id) { return can_fit_vessels(study, candidate, id); }))
+            return candidate;
+        const std::size_t alike = std::erase_if(rest, [&](ScanId id) {
+            const Placement placement = place_visit(study, candidate, id);
+            return !placement.is_mismatch() && !placement.is_unconfirmed;
+        });
+        if (alike <= largest) continue;
+        largest = alike;
+        best = candidate;
+    }
+    return best;
+}
+
 }  // namespace
 
 std::vector<EyeId> eyes_of(const Study& study) {
@@ -128,10 +167,22 @@ std::string eye_title(const Study& study, EyeId eye) {
 std::vector<ScanId> placeable_visits(const Study& study, EyeId eye) {
     auto visits = study.visits(eye.patient, eye.eye);
     std::erase_if(visits, [&](ScanId id) { return !is_placeable(study.scan(id)); });
-    const auto baseline = std::ranges::min_element(visits, {}, [&](ScanId id) {
-        return std::pair(study.scan(id).left_out.has_value(), !study.scan(id).is_baseline);
-    });
-    if (baseline != visits.end()) std::rotate(visits.begin(), baseline, baseline + 1);
+    if (visits.empty()) return visits;
+    const auto rank = [&](ScanId id) {
+        const StudyScan& scan = study.scan(id);
+        const auto& date = scan.info.date;
+        return std::tuple(scan.left_out.has_value(), !scan.is_baseline,
+                          !date || !obstacle_to_scan_date(*date, scan.info.simulated).empty(),
+                          !ScanGeometry(scan.info).has_area());
+    };
+    std::vector<ScanId> candidates = visits;
+    std::ranges::stable_sort(candidates, {}, rank);
+    ScanId baseline = candidates.front();
+    std::erase_if(candidates, [&](ScanId id) { return study.scan(id).left_out.has_value(); });
+    if (!candidates.empty() && !study.scan(baseline).is_baseline)
+        baseline = majority_baseline(study, candidates);
+    const auto found = std::ranges::find(visits, baseline);
+    std::rotate(visits.begin(), found, found + 1);
     return visits;
 }
 
@@ -162,29 +213,26 @@ Placement place_visit(const Study& study, ScanId baseline, ScanId visit) {
         place = {{placement.scale, 0}, {0, placement.scale}, {}};
         place.origin = fovea_mm(study, baseline) - place(fovea_mm(study, visit));
         if (stored) placement.fit = stored->fit;
+        placement.is_unconfirmed = !stored && needs_confirming(study, first, scan);
     }
     if (measured_again) placement.scale = 1;
     return placement;
 }
 
 bool awaits_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
+    const StudyScan& first = study.scan(baseline);
     const StudyScan& scan = study.scan(visit);
-    const auto on_fundus = [](const ScanInfo& info) {
-        return info.fundus_size_mm && !info.paths.empty();
-    };
-    if (visit == baseline || !on_fundus(scan.info) || !on_fundus(study.scan(baseline).info))
+    if (visit == baseline ||
+        std::ranges::count(scan.vessel_fits, first.uid, &Alignment::baseline) > 0)
         return false;
-    const Uid uid = study.scan(baseline).uid;
-    if (std::ranges::count(scan.vessel_fits, uid, &Alignment::baseline) > 0) return false;
+    if (has_no_fundus(first) || has_no_fundus(scan)) return false;
     const std::optional<Alignment> stored = stored_place(study, baseline, visit);
     return !stored || stored->basis != Basis::manual;
 }
 
 bool can_fit_vessels(const Study& study, ScanId baseline, ScanId visit) {
-    const auto has_vessels = [&](ScanId id) {
-        return study.scan(id).kept.vessels && !study.scan(id).as_read.paths.empty();
-    };
-    return has_vessels(baseline) && has_vessels(visit) && awaits_vessel_fit(study, baseline, visit);
+    return has_vessels(study.scan(baseline)) && has_vessels(study.scan(visit)) &&
+           awaits_vessel_fit(study, baseline, visit);
 }
 
 std::optional<VesselAligner> start_vessel_fit(const Study& study, ScanId baseline, ScanId visit) {
@@ -210,14 +258,36 @@ void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselF
                                                : Alignment{uid, {}, Basis::fovea, fit.correlation});
 }
 
-void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of) {
-    const std::vector<ScanId> visits = placeable_visits(study, eye);
-    for (const ScanId visit : visits) {
-        if (fundus_of && study.lacks_vessels(visit)) study.set_fundus(visit, fundus_of(visit));
-        if (!can_fit_vessels(study, visits.front(), visit)) continue;
-        auto aligner = start_vessel_fit(study, visits.front(), visit);
-        if (aligner) store_vessel_fit(study, visits.front(), visit, aligner->finish());
+void fit_all_vessels(Study& study, const std::vector<EyeId>& eyes,
+                     const std::function<Image(ScanId)>& fundus_of, const ForEach& for_each) {
+    struct Job {
+        ScanId visit{};
+        VesselAligner aligner;
+        VesselFit fit;
+    };
+    for (const EyeId eye : eyes) {
+        for (const ScanId visit : study.visits(eye.patient, eye.eye)) {
+            if (fundus_of && study.lacks_vessels(visit)) study.set_fundus(visit, fundus_of(visit));
+        }
+        // What one round finds may give the eye another baseline.
+        for (std::vector<Job> jobs;; jobs.clear()) {
+            const std::vector<ScanId> visits = placeable_visits(study, eye);
+            for (const ScanId visit : visits) {
+                if (!can_fit_vessels(study, visits.front(), visit)) continue;
+                if (auto aligner = start_vessel_fit(study, visits.front(), visit))
+                    jobs.push_back({visit, std::move(*aligner)});
+            }
+            if (jobs.empty()) break;
+            for_each(jobs.size(), [&](std::size_t i) { jobs[i].fit = jobs[i].aligner.finish(); });
+            for (const Job& job : jobs) store_vessel_fit(study, visits.front(), job.visit, job.fit);
+        }
     }
+}
+
+void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of) {
+    fit_all_vessels(study, {eye}, fundus_of, [](std::size_t count, const auto& work) {
+        for (std::size_t i = 0; i < count; ++i) work(i);
+    });
 }
 
 void nudge_visit(Study& study, ScanId baseline, ScanId visit, Point shift_mm, double degrees) {
