@@ -111,6 +111,7 @@ set_up_browsers() {
     [[ -n ${EZMAP_CHROMIUM:-} ]] || command -v chromium chromium-browser google-chrome >/dev/null ||
         missing+=(chromium)
     command -v firefox-esr firefox >/dev/null || missing+=(firefox-esr libegl1 libgl1 libgles2 libgl1-mesa-dri)
+    command -v WebKitWebDriver >/dev/null || missing+=(webkit2gtk-driver)
     command -v Xvfb >/dev/null || missing+=(xvfb)
     [[ ${#missing[@]} == 0 ]] && return
     if [[ $(id -u) == 0 ]] && command -v apt-get >/dev/null; then

@@ -6,6 +6,7 @@
  */
 export function frameScheduler(canvas, viewer) {
   let requested = false;
+  let frame = 0;
   let contextLost = false;
   let timer = 0;
   let timerDueMs = Number.POSITIVE_INFINITY;
@@ -34,7 +35,15 @@ export function frameScheduler(canvas, viewer) {
     } else if (!requested) {
       requested = true;
       canvas.dataset.busy = "true";
-      requestAnimationFrame(draw);
+      frame = requestAnimationFrame(draw);
+    }
+  }
+
+  /** Draws now what is due. An animation would never end, hence the bound. */
+  function catchUp() {
+    for (let left = 8; requested && left > 0; left--) {
+      cancelAnimationFrame(frame);
+      draw();
     }
   }
 
@@ -47,5 +56,5 @@ export function frameScheduler(canvas, viewer) {
     contextLost = false;
     viewer.gl_restored();
   });
-  return request;
+  return { request, catchUp };
 }

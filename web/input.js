@@ -1,22 +1,5 @@
-// Input that GLFW does not pass on, or would take from the browser. These listeners are added
-// before GLFW's, so stopping an event here hides it from the viewer.
-
-/** @param {KeyboardEvent} event */
-function shareKey(event) {
-  const target = /** @type {HTMLElement} */ (event.target);
-  const presses = event.key === "Enter" || event.key === " ";
-  const onButton = target.role === "button" || target.role === "checkbox";
-  if (event.type === "keyup") return;
-  if (event.key === "Tab" || (presses && (onButton || target instanceof HTMLInputElement))) {
-    event.stopImmediatePropagation();
-    if (presses && onButton && event.type === "keydown") target.click();
-  } else if ((event.ctrlKey || event.metaKey) && /^[aosyz]$/i.test(event.key)) {
-    event.preventDefault();
-  } else if (event.type === "keypress") {
-    // Firefox would start to search the page.
-    event.preventDefault();
-  }
-}
+// Pointers and the window: what GLFW does not pass on, or would take from the browser. These
+// listeners are added before GLFW's, so stopping an event here hides it from the viewer.
 
 /**
  * Two fingers pan and zoom; one acts as the mouse, through GLFW.
@@ -55,9 +38,13 @@ export function listenForInput(canvas, viewer) {
   const redraw = () => viewer.input_arrived();
   const events = "keydown keyup pointermove pointerdown pointerup pointerout resize focus blur";
   for (const type of events.split(" ")) addEventListener(type, redraw, true);
-  for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) {
-    addEventListener(type, shareKey, true);
-  }
+
+  // A laptop with a touch screen has a fine pointer too, and changes once a finger has been used.
+  if (matchMedia("(pointer: coarse)").matches) viewer.use_touch();
+  addEventListener("touchend", () => setTimeout(() => viewer.use_touch(), 300), {
+    capture: true,
+    once: true,
+  });
 
   // A drag goes on outside the window, and GLFW hears of its end.
   canvas.addEventListener("pointerdown", (event) => {
@@ -68,7 +55,7 @@ export function listenForInput(canvas, viewer) {
     viewer.pressed_at(event.clientX * devicePixelRatio, event.clientY * devicePixelRatio, touch);
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener(
+  addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
@@ -80,9 +67,10 @@ export function listenForInput(canvas, viewer) {
     { capture: true, passive: false },
   );
   followPinches(canvas, viewer);
-  window.addEventListener("paste", (event) =>
-    viewer.paste(event.clipboardData?.getData("text") ?? ""),
-  );
+  window.addEventListener("paste", (event) => {
+    if (event.target instanceof HTMLInputElement && event.target.type === "text") return;
+    viewer.paste(event.clipboardData?.getData("text") ?? "");
+  });
 
   // The address's settings are read at the start, and a browser loads nothing for a new # part.
   window.addEventListener("hashchange", () => location.reload());

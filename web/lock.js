@@ -13,8 +13,22 @@ export function lockPage() {
 }
 
 /**
+ * WebKit sends a worker no report of a violation. But where a policy forbids the address, and only
+ * there, it throws in place of making an event source: a server that is gone fails later.
+ * @param {string} address
+ */
+function isForbiddenAtOnce(address) {
+  try {
+    new EventSource(address).close();
+    return false;
+  } catch (error) {
+    return error instanceof DOMException && error.name === "SecurityError";
+  }
+}
+
+/**
  * Whether the browser refuses a request. A failure alone proves nothing, as the server may be
- * gone, so this also waits for the browser to report that a policy was the cause.
+ * gone, so the browser must also say that a policy was the cause.
  * @param {string} ownAddress one that was allowed before the lock
  */
 export async function confirmLock(ownAddress) {
@@ -31,5 +45,5 @@ export async function confirmLock(ownAddress) {
     () => false,
     () => true,
   );
-  return refused && Boolean(await reported);
+  return refused && (isForbiddenAtOnce(ownAddress) || Boolean(await reported));
 }

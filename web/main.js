@@ -1,10 +1,12 @@
 // Loads everything, locks the page, and only then starts the workers and takes files.
 
+import { address, options, setOption } from "./address.js";
 import { showControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { download } from "./download.js";
 import { frameScheduler } from "./frames.js";
 import { listenForInput } from "./input.js";
+import { listenForKeys } from "./keyboard.js";
 import { confirmLock, lockPage } from "./lock.js";
 import { addIconAndManifest, storeForOffline } from "./offline.js";
 import { showFatal, showPageText } from "./page_text.js";
@@ -19,8 +21,6 @@ import { whenErasedElsewhere } from "./work_store.js";
 import { startWorkers } from "./worker_pool.js";
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
-// The part after # is never sent to the server, so settings are written there.
-const options = new URLSearchParams(location.hash.slice(1) || location.search);
 
 /** @param {boolean} gpu */
 function downloadSite(gpu) {
@@ -44,6 +44,7 @@ async function start() {
     ),
   );
   addIconAndManifest(icon);
+  document.fonts.add(new FontFace("EZMap", regularFont));
 
   /**
    * @param {number} ticket
@@ -58,7 +59,7 @@ async function start() {
   /** @type {ViewerHost} */
   const host = {
     ...workHost(canvas, answer, async (file) => viewer.files_replaced(await replacementsBy(file))),
-    request_frame: (delayMs) => requestFrame(delayMs),
+    request_frame: (delayMs) => frames.request(delayMs),
     post: (...message) => workers.post(...message),
     add_model: (ticket, network, view) =>
       answer(ticket, workers.addModel(network, new Blob([view.slice()]))),
@@ -66,10 +67,9 @@ async function start() {
     show_text: (json) => showPageText(JSON.parse(json)),
     show_controls: (json) => showControls(JSON.parse(json), viewer),
     set_cursor: (name) => canvas.style.setProperty("cursor", name),
-    set_address_option: (name, value) => {
-      options.set(name, value);
-      history.replaceState(null, "", `#${options}`);
-    },
+    set_address_option: setOption,
+    address_option: (name) => options.get(name) ?? "",
+    address,
     pick_scans: (folder) => byId(folder ? "open-folder" : "open-files").click(),
     pick_other: (ticket, accept) => answer(ticket, pickOtherFiles(accept)),
     read_whole: (ticket, id, mostBytes) => answer(ticket, readWhole(id, mostBytes)),
@@ -90,7 +90,7 @@ async function start() {
     locateFile: (name) => name,
   });
   const viewer = new Viewer();
-  const requestFrame = frameScheduler(canvas, viewer);
+  const frames = frameScheduler(canvas, viewer);
 
   let applyUpdate = () => {};
   const offline = await storeForOffline(site.has("ort.jspi.bundle.min.mjs"), (apply) => {
@@ -101,6 +101,7 @@ async function start() {
   lockPage();
   const size = workerCount(options.get("workers"));
   const workers = startWorkers(site, size, fileById, viewer);
+  listenForKeys(viewer, frames.catchUp);
   listenForInput(canvas, viewer);
   whenErasedElsewhere(() => viewer.work_erased_elsewhere());
   viewer.start({
@@ -108,7 +109,6 @@ async function start() {
     offline,
     secure: isSecureContext,
     method: options.get("method") ?? "",
-    simulated_case: options.get("case") ?? "",
     theme:
       options.get("theme") ?? (matchMedia("(prefers-contrast: more)").matches ? "contrast" : ""),
     text_percent: Number(options.get("text")) || 100,

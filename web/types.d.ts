@@ -47,14 +47,31 @@ interface PageText {
 
 interface Control {
   id: number;
-  role: "button" | "checkbox" | "textbox" | "img" | "text";
+  role: "text" | "img" | "group" | "button" | "checkbox" | "textbox" | "slider";
   name: string;
   value: string;
-  /** Left, top, width and height in device pixels. */
+  hint: string;
+  description: string;
+  /** A slider's, from 1 to `last`. */
+  position: number;
+  last: number;
+  /** Left, top, width and height in device pixels. Empty while it is scrolled out of sight. */
   box: number[];
   on: boolean;
   disabled: boolean;
-  editing: boolean;
+}
+
+interface Twins {
+  /** In reading order. */
+  controls: Control[];
+  /** A control's id, or 0. */
+  focus: number;
+  /** By the viewer, so the page must follow. */
+  focus_moved: boolean;
+  popup: "" | "menu" | "dialog";
+  /** "Enter" and "Space", while they are shortcuts wherever the focus is. */
+  claimed: string[];
+  field: { text: string; hint: string; ground: string; line_px: number; padding_px: number };
 }
 
 interface Inference {
@@ -73,7 +90,6 @@ interface Viewer {
     offline: boolean;
     secure: boolean;
     method: string;
-    simulated_case: string;
     theme: string;
     text_percent: number;
     regular_font: Uint8Array;
@@ -90,7 +106,10 @@ interface Viewer {
   pressed_at(xPx: number, yPx: number, touch: boolean): void;
   pinch(xPx: number, yPx: number, movedXPx: number, movedYPx: number, factor: number): void;
   paste(text: string): void;
+  use_touch(): void;
   activate_control(id: number): void;
+  edit_control(id: number, value: string, entered: boolean): void;
+  /** 0 for none. */
   focus_control(id: number): void;
 
   open_files(files: ChosenFile[]): void;
@@ -120,6 +139,8 @@ interface ViewerHost extends WorkHost {
   show_controls(json: string): void;
   set_cursor(name: string): void;
   set_address_option(name: string, value: string): void;
+  address_option(name: string): string;
+  address(): string;
   pick_scans(folder: boolean): void;
   pick_other(ticket: number, accept: string): void;
   read_whole(ticket: number, fileId: number, mostBytes: number): void;

@@ -39,6 +39,16 @@ std::vector<FileRef> simulated_files(std::string_view case_name) {
     return files;
 }
 
+std::optional<TeachingVisit> teaching_visit(const ScanInfo& info) {
+    if (!info.simulated) return std::nullopt;
+    for (const TeachingCase& each : teaching_cases()) {
+        for (const FileRef& file : simulated_files(each.name)) {
+            if (file.path == info.source) return TeachingVisit{&each, file.id};
+        }
+    }
+    return std::nullopt;
+}
+
 FileRef practice_file(int number) {
     return {.id = number,
             .path = fmt::format("practice-{}.vol", number),

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "measure/quantities.hpp"
+#include "queue/simulated_file.hpp"
 #include "scan/json_fields.hpp"
+#include "simulate/teaching_cases.hpp"
 
 namespace ezmap {
 namespace {
@@ -37,7 +39,12 @@ std::string status_of(const Session& session, std::string_view state) {
         return fmt::format("Analysing, {} % done.", static_cast<int>(fraction * 4) * 25);
     }
     const ListedScan* row = session.list.find(session.selected());
-    return row ? row->patient_title + ", " + row->title + "." : "Done.";
+    const StudyScan* scan = session.study().find(session.selected());
+    if (!row || !scan) return "Done.";
+    const std::string status = row->patient_title + ", " + row->title + ".";
+    const auto visit = teaching_visit(scan->info);
+    return visit ? fmt::format("{} {}: {}", status, visit->of->title, visit->of->description)
+                 : status;
 }
 
 json number(std::string_view key, const json& value, std::string_view text) {

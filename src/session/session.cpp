@@ -12,7 +12,8 @@ Session::Session(Host& host)
     : workspace_(std::make_unique<Workspace>(host)),
       method(*workspace_),
       table(*workspace_),
-      opening(*workspace_, method, table),
+      classroom(*workspace_, table),
+      opening(*workspace_, method, table, classroom),
       desk(*workspace_),
       worklist(*workspace_, desk),
       practice(*workspace_, desk),
@@ -114,6 +115,8 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
+    if (screen() == Screen::agreement && classroom.findings())
+        return screen_text_of(*classroom.findings(), "");
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }
@@ -165,6 +168,8 @@ void Session::step_up(int steps) {
 
 void Session::hide_identities(bool hides) { workspace_->hide_identities = hides; }
 void Session::dismiss_notices() { workspace_->notices.clear(); }
+
+void Session::announce(std::string text) { workspace_->announcement = std::move(text); }
 
 void Session::set_reader(const std::string& name) {
     if (!is_masked()) workspace_->study.set_reader(name);

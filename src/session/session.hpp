@@ -8,7 +8,6 @@
 
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
-#include "session/grading/practice.hpp"
 #include "session/keeping/autosaving.hpp"
 #include "session/keeping/exports.hpp"
 #include "session/keeping/saving.hpp"
@@ -23,6 +22,8 @@
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/teaching/classroom.hpp"
+#include "session/teaching/practice.hpp"
 
 namespace ezmap {
 
@@ -48,6 +49,7 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Classroom classroom;
     Opening opening;
     Desk desk;
     MaskedWorklist worklist;
@@ -120,6 +122,8 @@ public:
     void step_up(int steps);
     void hide_identities(bool hides);
     void dismiss_notices();
+    /// To screen readers.
+    void announce(std::string text);
 
     // Changing the study. The rest is in `desk`, `follow_up` and `agreement`.
 

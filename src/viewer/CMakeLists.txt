@@ -2,7 +2,7 @@ set(imgui "${EZMAP_SOURCES}/imgui")
 set(implot "${EZMAP_SOURCES}/implot")
 add_library(imgui STATIC
   "${imgui}/imgui.cpp" "${imgui}/imgui_draw.cpp" "${imgui}/imgui_tables.cpp"
-  "${imgui}/imgui_widgets.cpp" "${imgui}/misc/cpp/imgui_stdlib.cpp"
+  "${imgui}/imgui_widgets.cpp"
   "${imgui}/backends/imgui_impl_glfw.cpp" "${imgui}/backends/imgui_impl_opengl3.cpp"
   "${implot}/implot.cpp" "${implot}/implot_items.cpp")
 target_include_directories(imgui SYSTEM PUBLIC "${imgui}" "${implot}")

@@ -30,18 +30,16 @@ public:
                             .update_ready = session_.runtime.update_ready};
         shell_.settings.restore(text("theme"), settings["text_percent"].as<int>());
         open(bytes_from_js(settings["regular_font"]), bytes_from_js(settings["medium_font"]));
-        if (const auto name = text("simulated_case"); !name.empty()) {
-            session_.opening.open_simulated(name);
-        }
         run([&](Session& s) {
+            shell_.address.open(s);
             if (!text("method").empty()) s.method.choose({.name = text("method")});
         });
     }
 
     void draw_frame(int width_px, int height_px, float pixel_ratio) {
         if (std::exchange(commands_ran_, false)) advance();
-        const float scale = pixel_ratio * static_cast<float>(shell_.settings.text_percent) / 100;
-        draw(width_px, height_px, shell_.settings.theme, scale, [&] { draw_shell(page_, shell_); });
+        draw(width_px, height_px, pixel_ratio, shell_.settings.theme, shell_.settings.text_percent,
+             [&] { draw_shell(page_, shell_); });
         if (!session_.runtime.loading()) gl::compile_programs();
         publish();
         const auto commands = page_.take_commands();
@@ -63,12 +61,13 @@ public:
     }
 
     void paste(const std::string& text) {
-        if (ImGui::GetIO().WantTextInput) {
-            ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
-            input_arrived();
-        } else {
-            run([&](Session& s) { s.opening.paste(text); });
-        }
+        run([&](Session& s) { s.opening.paste(text); });
+    }
+
+    /// As a click would, it first ends a stroke, so that nothing acts on half of one.
+    void activate(ImGuiID id) {
+        if (session_.desk.stroke()) run([](Session& s) { s.desk.tools.release(); });
+        activate_control(id);
     }
 
     void answered(int ticket, const val& result, const std::string& cause) {
@@ -180,7 +179,8 @@ EMSCRIPTEN_BINDINGS(viewer) {
         .function("pressed_at", &Window::pressed_at)
         .function("pinch", &Window::pinch)
         .function("gl_restored", &Window::gl_restored)
-        .function("activate_control", &Window::activate_control)
+        .function("use_touch", &Window::use_touch)
+        .function("edit_control", &Window::edit_control)
         .function("focus_control", &Window::focus_control);
     emscripten::class_<Viewer, emscripten::base<Window>>("Viewer")
         .constructor()
@@ -188,6 +188,7 @@ EMSCRIPTEN_BINDINGS(viewer) {
         .function("draw_frame", &Viewer::draw_frame)
         .function("open_files", &Viewer::open_files)
         .function("files_replaced", &Viewer::files_replaced)
+        .function("activate_control", &Viewer::activate)
         .function("paste", &Viewer::paste)
         .function("answered", &Viewer::answered)
         .function("work_erased_elsewhere", &Viewer::work_erased_elsewhere)

@@ -9,14 +9,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
+#include <utility>
 
 #include "viewer/browser/browser.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/pane.hpp"
+#include "viewer/ui/twins.hpp"
 
 namespace ezmap {
 namespace {
+
+constexpr float finger_css_px = 44;
 
 /// ImGui does this only when its own keyboard navigation is on, which would take the arrow keys.
 void close_menu_on_escape() {
@@ -29,10 +34,10 @@ void close_menu_on_escape() {
 
 bool input_is_unfinished() {
     const ImGuiContext& context = *ImGui::GetCurrentContext();
-    // Arrow keys repeat only while frames are drawn.
+    // Keys repeat only while frames are drawn.
     const auto repeats = [](ImGuiKey key) { return ImGui::IsKeyDown(key); };
     constexpr std::array repeating{ImGuiKey_UpArrow,    ImGuiKey_DownArrow, ImGuiKey_LeftArrow,
-                                   ImGuiKey_RightArrow, ImGuiKey_Backspace, ImGuiKey_Delete};
+                                   ImGuiKey_RightArrow, ImGuiKey_PageUp,    ImGuiKey_PageDown};
     return !context.InputEventsQueue.empty() || std::ranges::any_of(repeating, repeats) ||
            std::ranges::any_of(context.Windows, [](const ImGuiWindow* each) {
                const bool sizing = each->HiddenFramesCannotSkipItems > 0 || each->Appearing;
@@ -61,6 +66,12 @@ void Window::pressed_at(float x_px, float y_px, bool touch) {
     ImGuiIO& io = ImGui::GetIO();
     io.AddMouseSourceEvent(touch ? ImGuiMouseSource_TouchScreen : ImGuiMouseSource_Mouse);
     if (touch) io.AddMousePosEvent(x_px, y_px);
+    ui_.focus.note_pointer();
+}
+
+void Window::use_touch() {
+    touch_ = true;
+    input_arrived();
 }
 
 void Window::pinch(float x_px, float y_px, float moved_x_px, float moved_y_px, float factor) {
@@ -80,8 +91,13 @@ void Window::activate_control(ImGuiID id) {
     input_arrived();
 }
 
+void Window::edit_control(ImGuiID id, std::string value, bool entered) {
+    ui::edit_control(id, std::move(value), entered);
+    input_arrived();
+}
+
 void Window::focus_control(ImGuiID id) {
-    ui::focus_control(id);
+    ui_.focus.note(id);
     input_arrived();
 }
 
@@ -107,22 +123,19 @@ void Window::open(std::vector<std::uint8_t> regular_font, std::vector<std::uint8
     ImGuiIO& io = ImGui::GetIO();
     io.UserData = &ui_;
     io.IniFilename = nullptr;
-    io.ConfigInputTextCursorBlink = false;
     io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
     ImGui_ImplGlfw_InitForOpenGL(glfw_window_, true);
     ImGui_ImplOpenGL3_Init("#version 300 es");
-    // A page may read the clipboard only in a paste event, which arrives as typed text.
-    io.GetClipboardTextFn = [](void*) -> const char* { return nullptr; };
-    io.SetClipboardTextFn = [](void*, const char* text) { browser::copy_text(text); };
 }
 
-void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
+void Window::draw(int width_px, int height_px, float pixel_ratio, ui::Theme theme, int text_percent,
                   const std::function<void()>& draw_content) {
     ImGuiIO& io = ImGui::GetIO();
     if (io.DisplaySize != ImVec2(static_cast<float>(width_px), static_cast<float>(height_px))) {
         glfwSetWindowSize(glfw_window_, width_px, height_px);
     }
-    if (ui::apply_theme(theme, scale)) {
+    const float scale = pixel_ratio * static_cast<float>(text_percent) / 100;
+    if (ui::apply_theme(theme, scale, touch_ ? std::ceil(finger_css_px * pixel_ratio) : 0)) {
         ImGui_ImplOpenGL3_DestroyDeviceObjects();
         frames_wanted_ = frames_after_input;
     }
@@ -136,7 +149,7 @@ void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
 
     close_menu_on_escape();
     ui_.pinch.reset();
-    ui::publish_controls();
+    const bool unsettled = ui::finish_controls();
     ui_.lacks_letters = ui_.letters.end_frame();
     show_cursor();
     ImGui::Render();
@@ -149,6 +162,7 @@ void Window::draw(int width_px, int height_px, ui::Theme theme, float scale,
 
     if (std::exchange(wheel_holds_ctrl_, false)) io.AddKeyEvent(ImGuiMod_Ctrl, false);
     frames_wanted_ = had_input ? frames_after_input - 1 : std::max(0, frames_wanted_ - 1);
+    if (unsettled) frames_wanted_ = std::max(frames_wanted_, 1);
     if (frames_wanted_ > 0 || ui_.lacks_letters || input_is_unfinished()) browser::request_frame();
 }
 

@@ -6,7 +6,9 @@
 #include "formats/limits.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
+#include "session/teaching/classroom.hpp"
 #include "session/workspace.hpp"
+#include "simulate/teaching_cases.hpp"
 #include "study/grading_files.hpp"
 
 namespace ezmap {
@@ -93,6 +95,8 @@ bool Opening::attempt_with(const std::string& path, const std::function<void()>&
 
 void Opening::open(std::vector<FileRef> files) {
     if (files.empty() || !begin_batch()) return;
+    classroom_.take_scores_from(files);
+    if (files.empty()) return;
     std::vector<FileRef> models;
     std::ranges::copy_if(files, std::back_inserter(models), is_model);
     std::erase_if(files, is_model);
@@ -180,11 +184,20 @@ void Opening::open_table(const std::vector<FileRef>& files) {
 
 void Opening::open_simulated(std::string_view case_name) {
     if (!begin_batch()) return;
-    std::vector<FileRef> files = simulated_files(case_name);
-    if (files.empty()) {
-        workspace_.notify_error("There is no simulated case of that name.");
+    const auto cases = teaching_cases();
+    const auto found = std::ranges::find_if(cases, [&](const TeachingCase& each) {
+        return equal_ignoring_case(each.name, trimmed(case_name)) ||
+               equal_ignoring_case(each.title, trimmed(case_name));
+    });
+    if (found == cases.end()) {
+        std::string names;
+        for (const TeachingCase& each : cases)
+            names.append(names.empty() ? "" : ", ").append(each.name);
+        workspace_.notify_error("There is no simulated case of that name. Use one of: " + names +
+                                ".");
         return;
     }
+    std::vector<FileRef> files = simulated_files(found->name);
     workspace_.screen = files.size() > 1 ? Screen::follow_up : Screen::scan;
     table_.set_chosen(false);
     workspace_.queue.open(std::move(files));

@@ -12,12 +12,14 @@
 
 namespace ezmap {
 
+class Classroom;
+
 /// Where what the user drops, picks or pastes goes: scans and study files, with or without a
-/// manifest, models, a table, or another program's grading of the selected scan.
+/// manifest, models, a table, students' scores, or another program's grading of the selected scan.
 class Opening {
 public:
-    Opening(Workspace& workspace, MethodPicker& method, OpenTable& table)
-        : workspace_(workspace), method_(method), table_(table) {}
+    Opening(Workspace& workspace, MethodPicker& method, OpenTable& table, Classroom& classroom)
+        : workspace_(workspace), method_(method), table_(table), classroom_(classroom) {}
 
     /// Whether the selected scan is a stack of images that nobody has worked on.
     [[nodiscard]] bool can_split() const;
@@ -25,6 +27,7 @@ public:
     void open(std::vector<FileRef> files);
     /// Study files that have been saved over: what was still in them is read from the new ones.
     void reopen(std::vector<FileRef> files);
+    /// By its name or its title, in any case.
     void open_simulated(std::string_view case_name);
     void paste(const std::string& text);
     void pick_table();
@@ -53,6 +56,7 @@ private:
     Workspace& workspace_;
     MethodPicker& method_;
     OpenTable& table_;
+    Classroom& classroom_;
     std::optional<Manifest> waiting_manifest_;  ///< Opened alone, for the next scans.
 };
 

@@ -30,6 +30,12 @@ void set_address_option(const std::string& name, const std::string& value) {
     call("set_address_option", name, value);
 }
 
+std::string address_option(const std::string& name) {
+    return call<std::string>("address_option", name);
+}
+
+std::string address() { return call<std::string>("address"); }
+
 void pick_scans(bool folder) { call("pick_scans", folder); }
 
 void save(const Download& file) {

@@ -19,8 +19,13 @@ void apply_update();
 void show_text(const std::string& json);
 void show_controls(const std::string& json);
 void set_cursor(const char* css_name);
-/// Puts a setting into the page's address, which is the only place where it is kept.
+/// Puts a setting into the page's address, which is the only place where it is kept. An empty
+/// value takes it out.
 void set_address_option(const std::string& name, const std::string& value);
+/// Empty if the address lacks it.
+std::string address_option(const std::string& name);
+/// The whole address, with every setting so far.
+std::string address();
 
 void pick_scans(bool folder);
 

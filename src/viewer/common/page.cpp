@@ -1,6 +1,7 @@
 #include "viewer/common/page.hpp"
 
 #include "viewer/browser/browser.hpp"
+#include "viewer/ui/controls.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -34,9 +35,7 @@ void Page::draw_prompt() {
     const Prompt::Answer* first = prompt_.answers.data();
     const Prompt::Answer* given = nullptr;
     if (const char* field = prompt_.field.c_str(); !prompt_.field.empty()) {
-        if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-        const ImGuiInputTextFlags flags =
-            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
+        const ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue;
         // Where there is a choice to make, Enter must not make it.
         if (ui::text_field(field, prompt_.text, -1, field, flags) && prompt_.answers.size() == 1) {
             given = first;
@@ -44,11 +43,18 @@ void Page::draw_prompt() {
     }
     for (const Prompt::Answer& answer : prompt_.answers) {
         const char* name = answer.name.c_str();
+        if (&answer != first) ui::same_line_if_room(ui::button_width(name));
         if (&answer == first ? ui::primary_button(name) : ImGui::Button(name)) given = &answer;
-        ImGui::SameLine();
     }
     if (given) send([act = given->act, text = prompt_.text](Session& s) { act(s, text); });
-    if ((prompt_.can_cancel && ImGui::Button("Cancel")) || given) {
+    bool cancelled = false;
+    if (prompt_.can_cancel) {
+        ui::same_line_if_room(ui::button_width("Cancel"));
+        cancelled = ImGui::Button("Cancel");
+        // A second Enter must not answer a question that has not been read.
+        if (prompt_.field.empty()) ui::prefer_focus();
+    }
+    if (cancelled || given) {
         asking_ = false;
         ImGui::CloseCurrentPopup();
     }
@@ -63,5 +69,28 @@ void draw_save_buttons(Page& page, bool enabled, std::function<Download(const Se
     if (ImGui::Button("Save CSV")) page.download(std::move(csv));
     ImGui::EndDisabled();
 }
+
+void draw_copy_link(Page& page) {
+    constexpr double said_for_s = 2;
+    ImGuiStorage& memory = *ImGui::GetStateStorage();
+    const ImGuiID copied_until_s = ImGui::GetID("copied until");
+    const bool is_said = browser::now_s() < memory.GetFloat(copied_until_s);
+    if (is_said) browser::request_frame(1000);
+    const bool pressed = ImGui::Button(is_said ? "Link copied###link" : "Copy link###link");
+    ui::announce_name("Copy link");
+    ui::tooltip("Whoever opens it sees the same simulated eyes.");
+    if (!pressed) return;
+    if (!browser::copy_text(browser::address())) {
+        page.send([](Session& s) {
+            s.report_error(
+                "The browser refused to copy the link. Copy the page's address instead.");
+        });
+        return;
+    }
+    memory.SetFloat(copied_until_s, static_cast<float>(browser::now_s() + said_for_s));
+    page.send([](Session& s) { s.announce("The link is copied."); });
+}
+
+bool is_low_window() { return ImGui::GetIO().DisplaySize.y < ui::em(26); }
 
 }  // namespace ezmap

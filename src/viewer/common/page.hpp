@@ -48,6 +48,12 @@ private:
 void draw_save_buttons(Page& page, bool enabled, std::function<Download(const Session&)> report,
                        std::function<Download(const Session&)> csv);
 
+/// "Copy link": the page's address, which names what is shown.
+void draw_copy_link(Page& page);
+
+/// Whether every line that can go must go, to leave room for the retina.
+bool is_low_window();
+
 inline constexpr const char* identities_choice =
     "Include names, patient numbers, birth dates and file names";
 

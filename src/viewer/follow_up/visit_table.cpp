@@ -15,7 +15,7 @@ void move_scan(Page& page, ScanId scan, std::optional<PatientId> patient) {
 
 void draw_move_menu(Page& page, const Visit& visit, PatientId own) {
     ImGui::SameLine();
-    if (ImGui::SmallButton("Move to…")) ImGui::OpenPopup("patients");
+    if (ui::small_button("Move to…")) ImGui::OpenPopup("patients");
     ui::announce_name("Move " + visit.title + " to another patient");
     if (!ImGui::BeginPopup("patients")) return;
     if (ImGui::MenuItem("A patient of its own")) move_scan(page, visit.scan, std::nullopt);
@@ -50,7 +50,7 @@ void draw_plan_button(Page& page, const Visit& visit, bool is_baseline) {
         const auto keep = [id = scan.id](Session& s, const std::string& reason) {
             s.follow_up.set_left_out(id, reason);
         };
-        if (ImGui::SmallButton("Reason…")) {
+        if (ui::small_button("Reason…")) {
             page.ask({.title = "Why is this visit left out?",
                       .explanation =
                           "The study file and the reports keep the reason. Name nobody in it.",
@@ -62,7 +62,7 @@ void draw_plan_button(Page& page, const Visit& visit, bool is_baseline) {
         return;
     }
     ImGui::BeginDisabled(!visit.placement || (is_baseline && !scan.is_baseline));
-    if (ImGui::SmallButton(scan.is_baseline ? "By date" : "Baseline")) {
+    if (ui::small_button(scan.is_baseline ? "By date" : "Baseline")) {
         page.send([id = scan.id](Session& s) { s.follow_up.toggle_baseline(id); });
     }
     ui::announce_name(scan.is_baseline ? "Let the earliest visit be the baseline"
@@ -90,11 +90,11 @@ void draw_row(Page& page, const Following::OneEye& eye, EyeView& view, std::size
     }
     ImGui::TableNextColumn();
     ImGui::BeginDisabled(!visit.placement || visit.scan == follow_up.baseline);
-    if (ImGui::SmallButton("Check")) view.aligning = visit.scan;
+    if (ui::small_button("Check")) view.aligning = visit.scan;
     ui::announce_name("Check the alignment of " + visit.title);
     ImGui::EndDisabled();
     ImGui::SameLine();
-    if (ImGui::SmallButton("Open")) page.send([id = visit.scan](Session& s) { s.open_scan(id); });
+    if (ui::small_button("Open")) page.send([id = visit.scan](Session& s) { s.open_scan(id); });
     ui::announce_name("Open " + visit.title);
     draw_move_menu(page, visit, follow_up.eye.patient);
     draw_plan_button(page, visit, visit.scan == follow_up.baseline);

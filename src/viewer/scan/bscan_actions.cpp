@@ -90,8 +90,9 @@ void follow_review_keys(Page& page) {
         ui::shortcut(ImGuiMod_Shift | ImGuiKey_R, "Review the least certain B-scans first");
     const int step = either(ImGuiKey_Space, ImGuiKey_N, "Review: next B-scan") -
                      either(ImGuiMod_Shift | ImGuiKey_Space, ImGuiKey_B, "Review: back");
-    if (page.session.desk.stroke()) return;
     const bool walking = page.session.desk.walk() != nullptr;
+    if (walking && !page.session.desk.walk()->is_through()) ui::claim_key(ImGuiKey_Space);
+    if (page.session.desk.stroke()) return;
     if (walking && outward) {
         page.send([](Session& s) { s.desk.stop_walk(); });
     } else if (doubtful || outward || (!walking && step > 0)) {

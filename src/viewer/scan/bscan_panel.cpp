@@ -48,9 +48,9 @@ void draw_view_buttons(const ScanInfo& info, BScanPanel& panel) {
         ui::shortcut(ImGuiKey_H, "Hide or show the lines")) {
         shows_lines = !shows_lines;
     }
-    ImGui::SameLine();
+    ui::same_line_if_room(ui::button_width("Caliper"));
     caliper.draw_button("Caliper", info.um_across && info.um_deep);
-    ImGui::SameLine();
+    ui::same_line_if_room(ui::button_width("Fit"));
     if (ui::toggle_button("Fit", false) ||
         ui::shortcut(ImGuiKey_0, "Reset zoom, window and level")) {
         view.pan_zoom = {};
@@ -61,12 +61,17 @@ void draw_view_buttons(const ScanInfo& info, BScanPanel& panel) {
 
 void draw_toolbar(Page& page, const ScanInfo& info, BScanPanel& panel) {
     ImGui::SetCursorPosX(ui::em(0.25F));
-    int number = page.session.bscan() + 1;
-    ImGui::SetNextItemWidth(ui::em(5));
-    if (ImGui::SliderInt("##B-scan number", &number, 1, info.bscans, "")) {
-        page.send([number](Session& s) { s.move_cursor({number - 1., s.cursor().column}); });
+    const int shown = page.session.bscan() + 1;
+    int number = shown - ui::arrow_button("Previous B-scan", ImGuiDir_Left, shown > 1);
+    ImGui::SameLine(0, ui::em(0.125F));
+    if (ImGui::GetWindowWidth() > ui::em(32)) {
+        ui::slider("B-scan number", number, info.bscans, ui::em(4.5F), std::to_string(shown),
+                   false);
+        ImGui::SameLine(0, ui::em(0.125F));
     }
-    ui::announce_value(std::to_string(number));
+    number += ui::arrow_button("Next B-scan", ImGuiDir_Right, shown < info.bscans);
+    if (number != shown)
+        page.send([number](Session& s) { s.move_cursor({number - 1., s.cursor().column}); });
     ImGui::SameLine();
     // Padded, so that the buttons stay put as the number changes.
     const float label_end_x =
@@ -75,7 +80,7 @@ void draw_toolbar(Page& page, const ScanInfo& info, BScanPanel& panel) {
     ui::label(fmt::format("B-scan {} of {}", number, info.bscans));
     ImGui::SameLine(label_end_x);
     ImGui::Dummy({});
-    ui::same_line_if_room(ui::em(12));
+    ui::same_line_if_room(ui::button_width("Lines"));
     draw_view_buttons(info, panel);
     draw_bscan_actions(page);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));

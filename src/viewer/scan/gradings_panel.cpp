@@ -40,7 +40,7 @@ void draw_row(Page& page, const ScanView& scan, const ListedGrading& line) {
 
 void draw_list(Page& page, const ScanView& scan) {
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.4F), ui::em(0.1F)});
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::em(0.4F), ui::em(0.15F)});
+    ui::push_slim_frames();
     if (ImGui::BeginTable("gradings", 4, ImGuiTableFlags_SizingFixedFit)) {
         ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
         for (const ListedGrading& line : scan.gradings) draw_row(page, scan, line);

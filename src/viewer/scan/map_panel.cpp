@@ -127,9 +127,7 @@ void draw_cursor(const Session& session, const ui::Pane& pane, const ScanGeometr
 }
 
 void draw_toolbar(const ScanGeometry& geometry, MapPanel& panel) {
-    std::vector<std::string> layer_names{"EZ map"};
-    for (const MapLayer& each : map_layers()) layer_names.emplace_back(each.name);
-    layer_names.insert(layer_names.end(), {"Outer segments in 3D", "No overlay"});
+    const std::vector<std::string> layer_names = map_layer_names();
     int& layer = panel.layer;
     ImGui::SetCursorPos({ui::em(0.25F), ui::em(0.25F)});
     ImGui::BeginDisabled(!geometry.has_map());
@@ -151,6 +149,13 @@ void draw_toolbar(const ScanGeometry& geometry, MapPanel& panel) {
 }
 
 }  // namespace
+
+std::vector<std::string> map_layer_names() {
+    std::vector<std::string> names{"EZ map"};
+    for (const MapLayer& each : map_layers()) names.emplace_back(each.name);
+    names.insert(names.end(), {"Outer segments in 3D", "No overlay"});
+    return names;
+}
 
 const MapLayer* MapPanel::value_layer() const {
     return layer > 0 && layer < surface_layer() ? &map_layers()[layer - 1] : nullptr;

@@ -5,6 +5,9 @@
 // The parts of the Scan screen, under the names of their files.
 namespace ezmap {
 
+/// Draws the whole screen if the room is too small for its three panels, and returns whether it is.
+bool draw_compact_layout(Page& page, const ScanView& scan, ScanScreen& screen);
+void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_map_panel(Page& page, const ScanView& scan, MapPanel& panel);
 /// It continues the toolbar's line, and fills the rest of the panel.
 void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state);
@@ -27,6 +30,8 @@ void draw_record_choice(Page& page, const ScanView& scan);
 bool draw_worklist(Page& page);
 bool draw_practice(Page& page, PracticePanel& panel);
 bool draw_tour(Page& page, const ScanView& scan, Tour& tour);
+/// Ends it once another eye is shown, of which its words would be untrue.
+void end_tour_elsewhere(const Session& session, const ScanView& scan, Tour& tour);
 /// Points at what the tour's present step names.
 void draw_tour_marks(const Tour& tour, const ui::Pane& pane, const GradedBScan& graded);
 

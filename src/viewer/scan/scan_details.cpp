@@ -20,7 +20,7 @@ void bring_up_to_date(DetailsForm& form, const StudyScan& scan) {
 
 void begin_row(const char* name) {
     ui::label(name, ui::palette().muted);
-    ImGui::SameLine(ui::em(10.5F));
+    ui::to_column_if_room(ui::em(10.5F), ui::em(7));
 }
 
 /// Returns whether Enter was pressed in it.
@@ -52,7 +52,7 @@ bool draw_scale_fields(TypedValues& typed, const StudyScan& scan) {
 }
 
 void draw_apply(Page& page, DetailsForm& form, bool entered) {
-    ImGui::SameLine();
+    ui::same_line_if_room(ui::button_width("Apply"));
     if (ui::primary_button("Apply") || entered) {
         page.send([&form](Session& s) {
             try {

@@ -18,6 +18,8 @@ constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradin
                                SideTab{"Sectors", draw_sector_table},
                                SideTab{"Details", draw_scan_details}};
 
+}  // namespace
+
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||
         draw_tour(page, scan, screen.tour))
@@ -33,12 +35,10 @@ void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     ImGui::EndChild();
 }
 
-}  // namespace
-
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
-    // With large text in a small window, the screen scrolls rather than crush the images.
-    const ImVec2 visible = ImGui::GetContentRegionAvail();
-    const ImVec2 room{visible.x, visible.y < ui::em(22) ? ui::em(30) : visible.y};
+    end_tour_elsewhere(page.session, scan, screen.tour);
+    if (draw_compact_layout(page, scan, screen)) return;
+    const ImVec2 room = ImGui::GetContentRegionAvail();
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
     const float top_height = std::floor(room.y * screen.top_fraction);
     ui::begin_panel("map", {std::floor(room.x * screen.map_fraction), top_height}, false);

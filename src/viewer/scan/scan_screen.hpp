@@ -64,11 +64,23 @@ struct SectorTable {
 struct Tour {
     std::optional<int> step;
     double step_started_s = 0;
+    int announced_step = -1;
 };
 
 struct PracticePanel {
     ui::PlotView bland_altman;
-    std::size_t cases_plotted = 0;
+    std::string plotted;             ///< Which scores that is of.
+    std::vector<std::string> names;  ///< Of those, with their Dice.
+    Practice::Stage drawn_stage = Practice::Stage::off;
+};
+
+/// Which panel is shown, where not all fit.
+struct CompactLayout {
+    enum class Part : std::uint8_t { bscan, side, map };
+
+    Part beside_bscan = Part::side;
+    Part alone = Part::bscan;
+    bool had_task = false;
 };
 
 struct ScanScreen {
@@ -78,6 +90,7 @@ struct ScanScreen {
     SectorTable sectors;
     Tour tour;
     PracticePanel practice;
+    CompactLayout compact;
     int side_tab = 0;
     bool history_open = false;
     float top_fraction = 0.5F;
@@ -85,6 +98,8 @@ struct ScanScreen {
 };
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen);
+/// What `MapPanel::layer` counts.
+std::vector<std::string> map_layer_names();
 void start_tour(Page& page, ScanScreen& screen);
 /// How to use the present tool; empty where none can be used.
 std::string_view tool_hint(const Session& session);

@@ -16,8 +16,13 @@ void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen)
         return;
     }
     const auto columns = sector_quantities();
-    if (!ImGui::BeginTable("sectors", static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
+    ui::begin_wide("sectors", ImGui::GetContentRegionAvail().x,
+                   ui::em(7.5F + 4.25F * static_cast<float>(columns.size())));
+    if (!ImGui::BeginTable("sectors", static_cast<int>(columns.size()) + 1,
+                           ImGuiTableFlags_RowBg)) {
+        ui::end_wide();
         return;
+    }
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
     ImGui::TableNextColumn();
     ui::muted("ETDRS sector\n" + scan.shown->name);
@@ -34,6 +39,7 @@ void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen)
         }
     }
     ImGui::EndTable();
+    ui::end_wide();
     ui::muted(
         "OS: outer segments. The grid lies on the fovea. A sector that the scan does not cover has "
         "no values.");

@@ -112,6 +112,7 @@ void draw_stroke(const Tools& tools, const Desk::Stroke& stroke, const ui::Pane&
 void follow_stroke_keys(Page& page) {
     const Desk::Stroke* stroke = page.session.desk.stroke();
     const char* action = "Start the tool at the cursor; then arrows draw, and it again ends";
+    if (stroke && stroke->by_keyboard) ui::claim_key(ImGuiKey_Enter);
     const bool entered = ui::shortcut(ImGuiKey_Enter, action);
     const bool pressed = ui::shortcut(ImGuiKey_S, action) || entered;
     if (ui::shortcut(ImGuiKey_Escape, "Drop the stroke, or put the tool down")) {

@@ -49,11 +49,13 @@ float icon_room() { return ui::em(0.9F); }
 void draw_button(Page& page, const ToolButton& button, bool has_map, bool named) {
     const Tools& tools = page.session.desk.tools;
     const bool usable = has_map || !button.needs_map;
-    const float width = named ? ui::button_width(button.name) + icon_room() : ui::em(2);
+    const float width =
+        named ? ui::button_width(button.name) + icon_room() : ui::touchable(ui::em(2));
     if (&button != buttons.data()) ImGui::SameLine(0, ui::em(0.125F));
     ImGui::BeginDisabled(!usable);
-    const ImVec2 corner =
-        ImGui::GetCursorScreenPos() + ImVec2(ui::em(0.5F), ImGui::GetStyle().FramePadding.y);
+    const ImVec2 corner = ImGui::GetCursorScreenPos() +
+                          ImVec2(named ? ui::em(0.5F) : std::floor((width - ui::em()) / 2),
+                                 ImGui::GetStyle().FramePadding.y);
     const std::string id = std::string("##") + button.name;
     const bool clicked = ui::toggle_button(id.c_str(), tools.tool == button.tool, {width, 0});
     draw_tool_icon(button.tool, corner);
@@ -90,18 +92,16 @@ void draw_brush_size(Page& page) {
     };
     if (const int steps = ui::typed(']') - ui::typed('['); steps != 0)
         set_radius(tools.brush_radius_mm * std::pow(2, steps / 2.));
-    auto width_mm = static_cast<float>(2 * tools.brush_radius_mm);
+    // In the same half octaves as the keys.
+    const auto position_of = [](double mm) {
+        return 1 + static_cast<int>(std::lround(2 * std::log2(mm / least_brush_mm)));
+    };
+    int position = position_of(tools.brush_radius_mm);
     ui::same_line_if_room(ui::em(9));
-    ImGui::SetNextItemWidth(ui::em(9));
-    // The usual colour would hide the text under it.
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, ui::palette().selected);
-    if (ImGui::SliderFloat("##Brush size", &width_mm, 2 * least_brush_mm, 2 * most_brush_mm,
-                           "Brush %.2f mm",
-                           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
-        set_radius(width_mm / 2);
+    if (ui::slider("Brush size", position, position_of(most_brush_mm), ui::em(9),
+                   fmt::format("Brush {:.2f} mm", 2 * tools.brush_radius_mm), true)) {
+        set_radius(least_brush_mm * std::pow(2, (position - 1) / 2.));
     }
-    ImGui::PopStyleColor();
-    ui::announce_value(fmt::format("{:.2f} mm", width_mm));
 }
 
 void draw_line_options(Page& page) {
@@ -157,7 +157,8 @@ void draw_undo(Page& page) {
 
 void draw_tool_strip(Page& page, const ScanView& scan) {
     const bool has_map = ScanGeometry(scan.info).has_map();
-    const bool named = ImGui::GetContentRegionAvail().x > ui::em(62);
+    const bool named =
+        ImGui::GetContentRegionAvail().x > ui::em(50) + 20 * ImGui::GetStyle().FramePadding.x;
     ImGui::SetCursorPos({ui::em(0.25F), ui::em(0.25F)});
     ImGui::BeginDisabled(!page.session.desk.can_edit());
     for (const ToolButton& button : buttons) draw_button(page, button, has_map, named);

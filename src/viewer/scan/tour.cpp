@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "measure/quantities.hpp"
+#include "queue/simulated_file.hpp"
+#include "simulate/teaching_cases.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/widgets.hpp"
@@ -21,7 +23,8 @@ struct Step {
 
 constexpr std::array steps{
     Step{"A B-scan",
-         "Below is a cross-section of a simulated retina with retinitis pigmentosa, along the "
+         "The grey image is a cross-section of a simulated retina with retinitis pigmentosa, along "
+         "the "
          "yellow line on the map. Light enters from above. Each column is an A-scan, and the dip "
          "is the fovea."},
     Step{
@@ -55,9 +58,12 @@ constexpr std::array steps{
          "Each A-scan stands for a small rectangle: its width times the distance between B-scans. "
          "Their sum is the EZ area, which clinics follow from year to year."}};
 
+constexpr std::string_view toured_case = "moderate";
 constexpr double sweep_s = 6;
+
 void go_to(Page& page, Tour& tour, const Measurements& measured, int step) {
-    tour = {step, browser::now_s()};
+    tour.step = step;
+    tour.step_started_s = browser::now_s();
     if (measured.fovea) page.send([fovea = *measured.fovea](Session& s) { s.move_cursor(fovea); });
 }
 
@@ -71,50 +77,80 @@ void sweep(Page& page, const Tour& tour, int bscans) {
     browser::request_frame(80);
 }
 
-void draw_sum(const ScanInfo& info, const Measurements& measured) {
-    if (!measured.ez_area_mm2) return;
-    ui::heading(fmt::format("{} A-scans × {:.1f} µm × {:.0f} µm = {}",
-                            std::ranges::count(measured.map.values, EzState::present),
-                            *info.um_across, *info.um_between,
-                            value_text(*find_quantity("ez_area_mm2"), measured)));
+/// With as many decimals as it takes for the sum, worked as shown, to give the area as shown.
+std::string sum_text(const ScanInfo& info, const Measurements& measured) {
+    constexpr int most_decimals = 5;
+    const auto count = std::ranges::count(measured.map.values, EzState::present);
+    const auto rounded = [](double value, int decimals) {
+        return std::round(value * std::pow(10, decimals)) / std::pow(10, decimals);
+    };
+    for (int decimals = 1;; ++decimals) {
+        const double across_um = rounded(*info.um_across, decimals);
+        const double between_um = rounded(*info.um_between, decimals);
+        const double sum_mm2 = static_cast<double>(count) * across_um * between_um / 1e6;
+        const bool agrees = rounded(sum_mm2, 2) == rounded(*measured.ez_area_mm2, 2);
+        if (!agrees && decimals < most_decimals) continue;
+        return fmt::format("{} A-scans × {} µm × {} µm {} {}", count, across_um, between_um,
+                           agrees ? "=" : "≈", value_text(*find_quantity("ez_area_mm2"), measured));
+    }
+}
+
+bool is_toured(const ScanView& scan) {
+    const auto visit = teaching_visit(scan.info);
+    return visit && visit->of->name == toured_case;
+}
+
+void draw_buttons(Page& page, Tour& tour, const Measurements& measured, int index) {
+    const bool last = index + 1 == steps.size();
+    if (ui::primary_button(last ? "Finish###next" : "Next###next"))
+        go_to(page, tour, measured, index + 1);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(index == 0);
+    if (ImGui::Button("Back")) go_to(page, tour, measured, index - 1);
+    ImGui::EndDisabled();
+    ui::same_line_if_room(ui::button_width("End the tour"));
+    if (ImGui::Button("End the tour") || tour.step == steps.size()) {
+        tour = {};
+        page.send([](Session& s) { s.announce("The tour has ended."); });
+    }
+    ImGui::SameLine();
+    ui::label(fmt::format("{} of {}", index + 1, steps.size()), ui::palette().muted);
 }
 
 }  // namespace
 
 void start_tour(Page& page, ScanScreen& screen) {
     page.send([&screen](Session& s) {
-        s.opening.open_simulated("moderate");
+        s.opening.open_simulated(toured_case);
         screen.map.layer = 0;
-        screen.tour = {0};
+        screen.tour = {.step = 0};
     });
 }
 
-bool draw_tour(Page& page, const ScanView& scan, Tour& tour) {
-    std::optional<int>& current = tour.step;
-    const Measurements* measured = scan.measured();
-    if (!current || !measured || page.session.analysis()) return false;
-    if (!scan.info.simulated) {
-        current.reset();
-        return false;
-    }
-    const int index = *current;
-    const bool last = index + 1 == steps.size();
-    if (ui::primary_button(last ? "Finish###next" : "Next###next"))
-        go_to(page, tour, *measured, index + 1);
-    ImGui::SameLine();
-    ImGui::BeginDisabled(index == 0);
-    if (ImGui::Button("Back")) go_to(page, tour, *measured, index - 1);
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    if (ImGui::Button("End the tour") || current == steps.size()) current.reset();
-    ImGui::SameLine();
-    ui::label(fmt::format("{} of {}", index + 1, steps.size()), ui::palette().muted);
+void end_tour_elsewhere(const Session& session, const ScanView& scan, Tour& tour) {
+    // Until its first words, the tour's own eye may still be on its way.
+    const bool is_opening = tour.announced_step < 0 && session.analysis();
+    if (tour.step && !is_opening && !is_toured(scan)) tour = {};
+}
 
+bool draw_tour(Page& page, const ScanView& scan, Tour& tour) {
+    const Measurements* measured = scan.measured();
+    if (!tour.step || !measured || !is_toured(scan) || page.session.analysis()) return false;
+    const int index = *tour.step;
+    const Step& step = steps.at(index);
+    const bool has_sum = index + 1 == steps.size() && measured->ez_area_mm2;
+    const std::string sum = has_sum ? sum_text(scan.info, *measured) : "";
+    if (std::exchange(tour.announced_step, index) != index) {
+        page.send(
+            [words = fmt::format("Tour, {} of {}. {}. {} {}", index + 1, steps.size(), step.title,
+                                 step.text, sum)](Session& s) { s.announce(words); });
+    }
+    draw_buttons(page, tour, *measured, index);
     ImGui::Spacing();
-    ui::heading(steps[index].title);
-    ui::text(steps[index].text);
-    if (last) draw_sum(scan.info, *measured);
-    if (steps[index].sweeps && current == index) sweep(page, tour, scan.info.bscans);
+    ui::heading(step.title);
+    ui::text(step.text);
+    if (has_sum) ui::heading(sum);
+    if (step.sweeps && tour.step == index) sweep(page, tour, scan.info.bscans);
     return true;
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 using Make = std::function<Download(const Session&)>;
 
+void to_second_column() { ui::to_column_if_room(ui::em(13.5F), ui::em(18.8F)); }
+
 /// A row of the dialog: one thing, and a button for each form in which it can go out.
 class Row {
 public:
@@ -28,13 +30,18 @@ public:
     }
 
     bool button(const char* form, bool primary = false) {
-        ImGui::SameLine(ui::em(13.5F + 6.4F * static_cast<float>(buttons_++)));
         const ImVec2 size{ui::em(6), 0};
+        if (buttons_++ == 0) {
+            to_second_column();
+        } else {
+            ui::same_line_if_room(size.x);
+        }
         // By its place, so that it keeps the keyboard's focus when its words change.
         const std::string id = fmt::format("{}###{}", form, buttons_);
         const bool pressed =
             primary ? ui::primary_button(id.c_str(), size) : ImGui::Button(id.c_str(), size);
         ui::announce_name(fmt::format("{}: {}", name_, form));
+        if (primary) ui::prefer_focus();
         return pressed;
     }
 
@@ -120,7 +127,7 @@ void draw_arrays_row(Row&& row) {
 
 void draw_label_field(Page& page, const Patient& patient, ExportDialog& dialog) {
     ui::label("Call the patient");
-    ImGui::SameLine(ui::em(13.5F));
+    to_second_column();
     dialog.label_edited |=
         ui::text_field("Patient's label", dialog.label, ui::em(18.8F), patient.pseudonym.c_str());
     if (ImGui::IsItemActive() && dialog.open) return;
@@ -162,7 +169,7 @@ void draw_dialog(Page& page, Shell& shell) {
         ImGui::Checkbox("Give the numbers of every grading", &on)) {
         page.send([on](Session& s) { s.exports.every_grading = on; });
     }
-    if (bool on = session.exports.with_identity; ImGui::Checkbox(identities_choice, &on)) {
+    if (bool on = session.exports.with_identity; ui::checkbox(identities_choice, on)) {
         page.send([on](Session& s) { s.exports.with_identity = on; });
     }
     if (ImGui::Button("Close")) shell.exports.open = false;

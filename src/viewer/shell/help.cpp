@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/keys.hpp"
@@ -8,12 +10,14 @@ namespace {
 
 void draw_keys(bool& keys_open) {
     ui::describe_input("Tab, Enter", "Reach and work any control");
+    ui::describe_input("Arrows, PageUp, PageDown", "Move in a menu or dialog, or scroll a panel");
     ui::describe_input("?", "This list");
     if (ui::typed('?')) keys_open = true;
     if (!ui::begin_dialog("Keys", keys_open, ui::em(36))) return;
     if (ImGui::Button("Close")) keys_open = false;
     if (ImGui::BeginTable("keys", 2, ImGuiTableFlags_RowBg)) {
-        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(12));
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed,
+                                std::min(ui::em(12), 0.4F * ImGui::GetWindowWidth()));
         ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
         for (const auto& [keys, action] : ui::key_help()) {
             ImGui::TableNextColumn();

@@ -70,7 +70,9 @@ void draw_method_menu(Page& page) {
     const MethodChoice& current = page.session.method.current();
     const std::string title =
         fmt::format("Method: {}{}", label_of(current), current.models.empty() ? "" : ", own");
-    if (!ui::begin_menu_button(title.c_str())) return;
+    const bool is_brief = current == MethodChoice{} && ImGui::GetIO().DisplaySize.x < ui::em(58);
+    const std::string label = (is_brief ? "Method" : title) + "###method";
+    if (!ui::begin_menu_button(label.c_str(), title)) return;
     for (const MethodText& each : methods) {
         if (!find_method(each.name)) continue;
         const bool chosen = current.models.empty() && current.name == each.name;

@@ -11,10 +11,12 @@ namespace {
 
 constexpr std::size_t most_listed = 500;
 
-/// Across the page, as high as what is drawn in it. End it with ImGui::EndChild.
+/// Across the page, as high as what is drawn in it up to a third of the window. End it with
+/// ImGui::EndChild.
 void begin_bar(const char* id) {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::palette().panel);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::em(0.75F), ui::em(0.25F)});
+    ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize * ImVec2(1, 0.33F));
     ImGui::BeginChild(id, {0, 0},
                       ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
     ImGui::PopStyleVar();
@@ -45,11 +47,12 @@ void draw_messages(Page& page, bool& list_open) {
     const float buttons = ui::button_width("Dismiss") +
                           (count > 1 ? ui::button_width(all.c_str()) + ui::em(0.375F) : 0);
     const float buttons_x = ImGui::GetContentRegionMax().x - buttons;
+    const bool are_beside = buttons_x > ui::em(17);
     ImGui::AlignTextToFramePadding();
-    ImGui::PushTextWrapPos(buttons_x - ui::em());
+    ImGui::PushTextWrapPos(are_beside ? buttons_x - ui::em() : 0);
     draw_notice(notices.front().error ? notices.front() : notices.back());
     ImGui::PopTextWrapPos();
-    ImGui::SameLine(buttons_x);
+    if (are_beside) ImGui::SameLine(buttons_x);
     if (count > 1) {
         if (ImGui::Button(all.c_str())) list_open = true;
         ImGui::SameLine();
@@ -60,11 +63,11 @@ void draw_messages(Page& page, bool& list_open) {
 
 void draw_offer(Page& page, const Offer& offer, bool is_one_of_several) {
     const auto button = [&](const std::string& name, bool primary = false) {
+        if (!primary) ui::same_line_if_room(ui::button_width(name.c_str()));
         const bool pressed =
             primary ? ui::primary_button(name.c_str()) : ImGui::Button(name.c_str());
         if (is_one_of_several && !offer.reader.empty())
             ui::announce_name(name + ": " + offer.reader);
-        ImGui::SameLine();
         return pressed;
     };
     if (button("Restore", true)) page.send([offer](Session& s) { s.autosaving.restore(offer); });

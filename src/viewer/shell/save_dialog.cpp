@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "viewer/shell/shell.hpp"
+#include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -28,11 +29,13 @@ bool draw_choices(Page& page) {
     ui::muted(
         "Without them it still shows every map and number, and finds its scans again when you open "
         "them.");
-    if (bool on = saving.with_identities; ImGui::Checkbox(identities_choice, &on)) {
+    if (bool on = saving.with_identities; ui::checkbox(identities_choice, on)) {
         page.send([on](Session& s) { s.saving.with_identities = on; });
     }
     ImGui::Spacing();
-    return ui::primary_button("Save the study");
+    const bool begins = ui::primary_button("Save the study");
+    ui::prefer_focus();
+    return begins;
 }
 
 /// It holds off edits while the images are read.

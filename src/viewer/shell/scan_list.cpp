@@ -5,7 +5,6 @@
 #include "measure/quantities.hpp"
 #include "viewer/shell/shell.hpp"
 #include "viewer/ui/controls.hpp"
-#include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -17,12 +16,13 @@ bool draw_row(const Session& session, const ListedScan& row) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float lines = row.numbers ? 3 : 2;
     ImGui::PushID(static_cast<int>(row.id));
-    const bool clicked = ImGui::Selectable("##row", selected, 0, {0, ui::em(1.125F * lines)});
+    const bool clicked =
+        ImGui::Selectable("##_row", selected, 0, {0, ui::touchable(ui::em(1.125F * lines))});
     ImGui::PopID();
-    if (!ImGui::IsItemVisible()) return clicked;
-
     ui::announce_name(row.title + ", " + row.summary + (row.numbers ? ", " + row.grading : ""));
     if (selected) ui::announce_as_current();
+    if (!ImGui::IsItemVisible()) return clicked;
+
     if (const StudyScan* scan = session.study().find(row.id)) {
         ui::tooltip(
             fmt::format("{}\n{}, {}", row.source, scan->info.format, pattern_text(scan->info)));
@@ -40,10 +40,9 @@ bool draw_row(const Session& session, const ListedScan& row) {
 
 }  // namespace
 
-void draw_scan_list(Page& page) {
+void draw_scan_list(Page& page, ScanId& last_selected) {
     const auto rows = page.session.list.rows();
-    const int step = ui::shortcut(ImGuiKey_PageDown, "Next or previous scan") -
-                     ui::shortcut(ImGuiKey_PageUp, "Next or previous scan");
+    const ScanId selected = page.session.selected();
     for (int index = 0; index < std::ssize(rows); ++index) {
         const ListedScan& row = rows[index];
         if (index == 0 || rows[index - 1].patient != row.patient) {
@@ -54,13 +53,12 @@ void draw_scan_list(Page& page) {
                 ImGui::NewLine();
             }
         }
-        const int previous = index - step;
-        const bool stepped_to = step != 0 && previous >= 0 && previous < std::ssize(rows) &&
-                                rows[previous].id == page.session.selected();
-        if (draw_row(page.session, row) || stepped_to) {
-            page.send([id = row.id](Session& s) { s.select(id); });
-        }
-        if (stepped_to) ImGui::SetScrollHereY();
+        const bool is_in_view =
+            ImGui::IsRectVisible({1, 1}) && ImGui::GetCursorScreenPos().y + ui::em(2) <
+                                                ImGui::GetWindowPos().y + ImGui::GetWindowHeight();
+        if (draw_row(page.session, row)) page.send([id = row.id](Session& s) { s.select(id); });
+        if (row.id == selected && std::exchange(last_selected, selected) != selected && !is_in_view)
+            ImGui::SetScrollHereY();
     }
 }
 

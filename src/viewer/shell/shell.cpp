@@ -5,29 +5,36 @@
 namespace ezmap {
 namespace {
 
-/// Where the text is large for the window, the Cohort screen alone lists the scans.
+/// Where the text is large for the window, buttons step through the scans, and Cohort lists them.
 bool has_room_for_list() { return ImGui::GetContentRegionAvail().x > ui::em(58); }
 
-void draw_list_beside(Page& page, float& fraction) {
-    if (page.session.list.rows().empty() || !has_room_for_list()) return;
+/// Returns whether it is drawn.
+bool draw_list_beside(Page& page, Shell& shell) {
+    if (page.session.list.rows().empty() || !has_room_for_list()) return false;
+    float& fraction = shell.list_fraction;
     const ImVec2 room = ImGui::GetContentRegionAvail();
     ui::begin_panel("list", {std::max(ui::em(11), room.x * fraction), 0});
-    draw_scan_list(page);
+    draw_scan_list(page, shell.listed_selection);
     ui::end_panel();
     ui::splitter("list", ImGuiDir_Right, fraction, room.x, room.y);
+    return true;
 }
 
 void draw_screen(Page& page, Shell& shell) {
     const Session& session = page.session;
-    if (session.screen() == Screen::agreement) {
+    if (session.screen() == Screen::follow_up) draw_case_heading(page);
+    if (session.screen() == Screen::agreement && session.classroom.findings()) {
+        draw_class_screen(page, shell.classroom);
+    } else if (session.screen() == Screen::agreement) {
         draw_agreement_screen(page, shell.agreement);
     } else if (session.screen() == Screen::follow_up) {
         draw_follow_up_screen(page, shell.follow_up);
     } else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
         draw_cohort_screen(page, shell.cohort);
     } else if (const std::optional<ScanView> scan = session.scan()) {
-        draw_list_beside(page, shell.list_fraction);
+        const bool is_listed = draw_list_beside(page, shell);
         ImGui::BeginChild("scan");
+        draw_scan_heading(page, *scan, is_listed);
         draw_scan_screen(page, *scan, shell.scan);
         ImGui::EndChild();
     } else if (session.is_masked()) {
@@ -54,13 +61,14 @@ void draw_shell(Page& page, Shell& shell) {
 
     draw_top_bar(page, shell);
     draw_notices(page, shell.messages_open);
-    ImGui::BeginChild("screen", {0, -ImGui::GetFrameHeightWithSpacing()});
+    ImGui::BeginChild("screen", {0, -status_bar_height(page.session)});
     draw_screen(page, shell);
     ImGui::EndChild();
 
     draw_status_bar(page, shell);
     page.draw_prompt();
     draw_help_dialogs(page, shell);
+    shell.address.follow(page, shell.scan.map);
     ImGui::End();
 }
 

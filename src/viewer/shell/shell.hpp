@@ -1,12 +1,16 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "viewer/agreement/agreement_screen.hpp"
+#include "viewer/classroom/class_screen.hpp"
 #include "viewer/cohort/cohort_screen.hpp"
 #include "viewer/follow_up/follow_up_screen.hpp"
 #include "viewer/scan/scan_screen.hpp"
+#include "viewer/shell/address.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace ezmap {
@@ -20,6 +24,13 @@ struct Settings {
     /// From the page's address. What makes no sense there is ignored.
     void restore(std::string_view theme_key, int percent);
 };
+
+struct ScreenTab {
+    Screen screen;
+    const char* name;
+};
+
+std::span<const ScreenTab> screen_tabs();
 
 struct ExportDialog {
     bool open = false;
@@ -35,6 +46,8 @@ struct ExportDialog {
 struct Shell {
     BrowserHost& host;
     Settings settings;
+    Address address;
+    ClassScreen classroom;
     ScanScreen scan;
     CohortScreen cohort;
     FollowUpScreen follow_up;
@@ -46,7 +59,8 @@ struct Shell {
     bool keys_open = false;
     bool about_open = false;
     float list_fraction = 0.145F;
-    float top_right_width = 0;
+    ScanId listed_selection{};
+    std::vector<float> top_right_widths;  ///< Of its parts, in the last frame.
     double analysis_started_s = 0;
 };
 
@@ -65,7 +79,14 @@ void draw_save_button(Page& page, bool& dialog_open);
 /// With the offers of stored work.
 void draw_notices(Page& page, bool& list_open);
 void draw_status_bar(Page& page, Shell& shell);
+/// With the gap above it.
+float status_bar_height(const Session& session);
 void draw_empty_page(Page& page, Shell& shell);
-void draw_scan_list(Page& page);
+/// It scrolls to the selected scan when that is no longer `last_selected`.
+void draw_scan_list(Page& page, ScanId& last_selected);
+/// Patient, eye and date, and a simulated case's title. It also steps through the scans.
+void draw_scan_heading(Page& page, const ScanView& scan, bool is_listed);
+/// Above another screen, while one simulated case is all that is open.
+void draw_case_heading(Page& page);
 
 }  // namespace ezmap

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "viewer/browser/browser.hpp"
@@ -21,7 +22,8 @@ void draw_progress(Page& page, const Session::Progress& progress, double& starte
     if (started_s == 0) started_s = browser::now_s();
     if (ImGui::Button("Cancel")) page.send([](Session& s) { s.cancel_analysis(); });
     ImGui::SameLine();
-    ImGui::ProgressBar(static_cast<float>(progress.fraction), {ui::em(10), 0}, "");
+    ImGui::ProgressBar(static_cast<float>(progress.fraction),
+                       {std::min(ui::em(10), ImGui::GetWindowWidth() / 8), 0}, "");
     ImGui::SameLine();
     const std::string what =
         progress.scans == 0 ? "Opening"
@@ -49,8 +51,17 @@ std::string runtime_text(const Runtime& runtime) {
 
 }  // namespace
 
+float status_bar_height(const Session& session) {
+    // Only Cancel needs a finger's height.
+    const float line = ui::em() + 2 * ui::em(0.1F);
+    return (session.analysis() ? ui::touchable(line) : line) + ImGui::GetStyle().ItemSpacing.y;
+}
+
 void draw_status_bar(Page& page, Shell& shell) {
     const Session& session = page.session;
+    const float height = status_bar_height(session) - ImGui::GetStyle().ItemSpacing.y;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        {ImGui::GetStyle().FramePadding.x, (height - ui::em()) / 2});
     if (const bool saving = session.saving.stage() != Saving::Stage::idle;
         saving || session.is_reading_files()) {
         ImGui::SetCursorPosX(ui::em(1.125F));
@@ -68,7 +79,12 @@ void draw_status_bar(Page& page, Shell& shell) {
     draw_hint(tool_hint(session), width + ui::em());
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - width));
-    ui::label(runtime, ui::palette().muted);
+    if (ImGui::GetContentRegionAvail().x + 1 >= width) {
+        ui::label(runtime, ui::palette().muted);
+    } else {
+        ImGui::Dummy({});
+    }
+    ImGui::PopStyleVar();
 }
 
 }  // namespace ezmap

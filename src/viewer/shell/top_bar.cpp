@@ -1,22 +1,26 @@
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
+#include <vector>
 
 #include "simulate/teaching_cases.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/shell/shell.hpp"
+#include "viewer/ui/controls.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
 namespace {
 
-struct Tab {
-    Screen screen;
-    const char* name;
-};
+using Tab = ScreenTab;
 
 constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort"},
                           Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
+
+/// Closer together and without the name, the bar still takes one line at a projector's size.
+bool is_tight() { return ImGui::GetIO().DisplaySize.x < ui::em(70); }
 
 void close_scan(Page& page) {
     const ScanId id = page.session.selected();
@@ -51,7 +55,8 @@ void draw_open_menu(Page& page) {
 void draw_tabs(Page& page) {
     ImGui::BeginDisabled(page.session.is_masked());
     for (const Tab& tab : tabs) {
-        ImGui::SameLine(0, tab.screen == Screen::scan ? ui::em() : ui::em(0.125F));
+        ImGui::SameLine(0, tab.screen == Screen::scan && !is_tight() ? ui::em() : ui::em(0.125F));
+        if (ImGui::GetContentRegionAvail().x < ui::button_width(tab.name)) ImGui::NewLine();
         if (ui::toggle_button(tab.name, page.session.screen() == tab.screen))
             page.send([screen = tab.screen](Session& s) { s.show(screen); });
     }
@@ -66,9 +71,15 @@ void draw_privacy_badge(const Runtime& runtime) {
     const ImVec2 centre =
         ImGui::GetCursorScreenPos() + ImVec2(ui::em(0.5F), ImGui::GetFrameHeight() / 2);
     ImGui::GetWindowDrawList()->AddCircleFilled(centre, ui::em(0.28F), colour);
-    ImGui::Dummy({ui::em(0.75F), 1});
-    ImGui::SameLine();
-    ui::label(runtime.privacy_text(), colour);
+    ImGui::Dummy({ui::em(0.75F), ImGui::GetFrameHeight()});
+    // Where the words would cost a line, only a doubt is spelled out.
+    if (!runtime.locked() || ImGui::GetIO().DisplaySize.x >= ui::em(30)) {
+        // Never wrapped: the bar is laid out by its width.
+        ImGui::SameLine();
+        ImGui::AlignTextToFramePadding();
+        ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colour), "%s", runtime.privacy_text());
+    }
+    ui::announce_as_text(runtime.privacy_text());
     if (runtime.loading()) return;
     ui::tooltip(
         runtime.locked()
@@ -77,38 +88,55 @@ void draw_privacy_badge(const Runtime& runtime) {
             : "EZMap sends nothing, but this browser did not confirm that it enforces that.");
 }
 
+void draw_update_button() {
+    if (ImGui::Button("Update and reload")) browser::apply_update();
+    ui::tooltip("A new version is ready. This one keeps working until you choose it.");
+}
+
+void draw_view_menu(Page& page, Settings& settings) {
+    if (!ui::begin_menu_button("View")) return;
+    draw_settings_menu(page, settings);
+    ImGui::EndPopup();
+}
+
+/// At the right of this line or the next, by the widths of the last frame. What no line holds
+/// flows.
 void draw_right_side(Page& page, Shell& shell) {
-    if (page.session.runtime.update_ready) {
-        if (ImGui::Button("Update and reload")) browser::apply_update();
-        ui::tooltip("A new version is ready. This one keeps working until you choose it.");
-        ImGui::SameLine();
+    std::vector<std::function<void()>> parts{[&] { draw_export_button(page, shell); },
+                                             [&] { draw_save_button(page, shell.save_open); },
+                                             [&] { draw_reader_menu(page); },
+                                             [&] { draw_view_menu(page, shell.settings); },
+                                             [&] { draw_help_menu(page, shell); },
+                                             [&] { draw_privacy_badge(page.session.runtime); }};
+    if (page.session.runtime.update_ready) parts.insert(parts.begin(), draw_update_button);
+    std::vector<float>& widths = shell.top_right_widths;
+    widths.resize(parts.size());
+    const float gaps = ImGui::GetStyle().ItemSpacing.x * static_cast<float>(parts.size());
+    const float total = std::accumulate(widths.begin(), widths.end(), gaps);
+    const bool is_on_first_line = ImGui::GetItemRectMin().y < ImGui::GetFrameHeight();
+    const bool fits_a_line = total <= ImGui::GetContentRegionMax().x - ui::em(0.375F);
+    ui::same_line_if_room(is_on_first_line && fits_a_line ? total : widths.front());
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - total));
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        if (index > 0) ui::same_line_if_room(widths[index]);
+        ImGui::BeginGroup();
+        parts[index]();
+        ImGui::EndGroup();
+        const float width = ImGui::GetItemRectSize().x;
+        if (std::exchange(widths[index], width) != width) browser::request_frame();
     }
-    draw_export_button(page, shell);
-    ImGui::SameLine();
-    draw_save_button(page, shell.save_open);
-    ImGui::SameLine();
-    draw_reader_menu(page);
-    ImGui::SameLine();
-    if (ui::begin_menu_button("View")) {
-        draw_settings_menu(page, shell.settings);
-        ImGui::EndPopup();
-    }
-    ImGui::SameLine();
-    draw_help_menu(page, shell);
-    ImGui::SameLine();
-    draw_privacy_badge(page.session.runtime);
 }
 
 }  // namespace
 
+std::span<const ScreenTab> screen_tabs() { return tabs; }
+
 void draw_top_bar(Page& page, Shell& shell) {
-    // Closer together and without the name, it still takes one line at a projector's size.
-    const bool tight = ImGui::GetIO().DisplaySize.x < ui::em(66);
     const ImGuiStyle& style = ImGui::GetStyle();
-    const ImVec2 shrink{tight ? 0.6F : 1, 1};
+    const ImVec2 shrink{is_tight() ? 0.6F : 1, 1};
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, style.FramePadding * shrink);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, style.ItemSpacing * shrink);
-    if (!tight) {
+    if (!is_tight()) {
         ImGui::SetCursorPosX(ui::em(1.125F));
         ImGui::PushFont(ui::fonts().strong);
         ui::label("EZMap", ui::palette().accent);
@@ -120,17 +148,8 @@ void draw_top_bar(Page& page, Shell& shell) {
     ImGui::SameLine();
     draw_method_menu(page);
     draw_tabs(page);
-
-    // Right-aligned by the width that it had in the last frame.
-    float& right_width = shell.top_right_width;
-    ui::same_line_if_room(right_width);
-    ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - right_width - ui::em(0.5F));
-    ImGui::BeginGroup();
     draw_right_side(page, shell);
-    ImGui::EndGroup();
     ImGui::PopStyleVar(2);
-    const float width = ImGui::GetItemRectSize().x;
-    if (std::exchange(right_width, width) != width) browser::request_frame();
 }
 
 }  // namespace ezmap

@@ -3,34 +3,20 @@
 #include <imgui_internal.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "session/download.hpp"
 #include "viewer/ui/borrowed_letters.hpp"
+#include "viewer/ui/control.hpp"
+#include "viewer/ui/focus.hpp"
 #include "viewer/ui/keys.hpp"
+#include "viewer/ui/scrolling.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace ezmap::ui {
-
-/// A widget as its HTML twin needs it.
-struct Control {
-    ImGuiID id = 0;
-    std::string_view role;
-    std::string name;
-    std::string value;
-    ImRect box;
-    ImGuiWindow* window = nullptr;
-    bool on = false;
-    bool disabled = false;
-
-    friend bool operator==(const Control& a, const Control& b) {
-        return a.id == b.id && a.name == b.name && a.value == b.value && a.on == b.on &&
-               a.disabled == b.disabled && a.box.Min == b.box.Min && a.box.Max == b.box.Max;
-    }
-};
 
 struct Pinch {
     ImVec2 centre;
@@ -38,10 +24,17 @@ struct Pinch {
     float factor = 1;
 };
 
+/// What the user has done in a field's or a slider's twin since the last frame.
+struct Edit {
+    std::string value;
+    bool entered = false;
+};
+
 /// What our widgets add to ImGui's own context. The window owns it, and ImGui holds the pointer.
 struct Context {
     std::optional<Theme> theme;
     float scale = 0;
+    float least_target_px = 0;
     Fonts fonts;
     BorrowedLetters letters;
     bool lacks_letters = false;
@@ -50,16 +43,24 @@ struct Context {
 
     std::vector<Control> drawn_controls;
     std::vector<Control> published_controls;
-    ImGuiID published_editing = 0;
+    std::string published_state;
+    std::map<ImGuiID, Edit> edits;
+    ImGuiID entered_field = 0;  ///< It has the focus still, but its typing is done.
+    Focus focus;
 
     std::vector<KeyHelp> offered_keys;
     std::vector<KeyHelp> keys_of_last_frame;
+    std::vector<ImGuiKeyChord> offered_chords;
+    std::vector<ImGuiKey> claimed_keys;
     bool keys_are_free = false;
+    bool panel_has_focus = false;
 
     std::optional<Pinch> pinch;
     float unused_wheel = 0;
+    Swipe swipe;
 
     float choices_fraction = 0.215F;
+    float stacked_choices_fraction = 0.38F;
     ImVec2 room_with_choices;
 
     /// Figures that the user has asked for. The window saves them after the frame.

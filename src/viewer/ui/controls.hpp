@@ -14,15 +14,17 @@ void announce_as_text(std::string_view text);
 void announce_as_image(std::string_view name);
 void announce_as_current();
 void announce_name(std::string_view name);
-void announce_value(std::string_view value);
 
 /// For a widget that ImGui does not report, such as a combo box.
 void announce_button(ImGuiID id, ImVec2 min, ImVec2 max, std::string_view name);
 
-/// After the frame's last widget.
-void publish_controls();
+/// The widget or text that was just drawn gets the focus when its menu or dialog opens,
+void prefer_focus();
+/// or now, unless the user is working with a pointer.
+void take_focus();
 
-void activate_control(ImGuiID id);
-void focus_control(ImGuiID id);
+/// After the frame's last widget: moves the focus, scrolls, and tells the page. Returns whether
+/// that needs another frame.
+bool finish_controls();
 
 }  // namespace ezmap::ui

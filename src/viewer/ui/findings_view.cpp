@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "formats/common/text.hpp"
 #include "viewer/ui/context.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -12,12 +13,15 @@ namespace {
 
 float card_gap() { return em(1.25F); }
 
-std::vector<float> column_widths(const TextTable& table) {
+/// With `by_word`, as narrow as wrapping can make them.
+std::vector<float> column_widths(const TextTable& table, bool by_word) {
     std::vector<float> widths(table.header.size());
     const auto widen = [&](const std::vector<std::string>& row) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const float width = ImGui::CalcTextSize(row[column].c_str()).x + em(0.25F);
-            widths[column] = std::max(widths[column], width);
+            for (const std::string_view part : split(row[column], by_word ? " \n" : "\n")) {
+                const float width = ImGui::CalcTextSize(&part.front(), &part.back() + 1).x;
+                widths[column] = std::max(widths[column], width + em(0.25F));
+            }
         }
     };
     widen(table.header);
@@ -25,18 +29,35 @@ std::vector<float> column_widths(const TextTable& table) {
     return widths;
 }
 
+float table_width(const std::vector<float>& widths) {
+    const float padding = 2 * ImGui::GetStyle().CellPadding.x * static_cast<float>(widths.size());
+    return std::accumulate(widths.begin(), widths.end(), padding);
+}
+
+bool stacks_choices() { return context().room_with_choices.x < em(36); }
+
 }  // namespace
 
 void begin_choices() {
-    const ImVec2 room = context().room_with_choices = ImGui::GetContentRegionAvail();
+    Context& own = context();
+    const ImVec2 room = own.room_with_choices = ImGui::GetContentRegionAvail();
+    if (stacks_choices()) {
+        begin_panel("choices", {0, std::floor(room.y * own.stacked_choices_fraction)});
+        return;
+    }
     const float least = std::min(em(16), 0.4F * room.x);
-    begin_panel("choices", {std::max(least, std::floor(room.x * context().choices_fraction)), 0});
+    begin_panel("choices", {std::max(least, std::floor(room.x * own.choices_fraction)), 0});
 }
 
 void end_choices() {
     end_panel();
-    const ImVec2 room = context().room_with_choices;
-    splitter("choices", ImGuiDir_Right, context().choices_fraction, room.x, room.y);
+    Context& own = context();
+    const ImVec2 room = own.room_with_choices;
+    if (stacks_choices()) {
+        splitter("choices", ImGuiDir_Down, own.stacked_choices_fraction, room.y, room.x);
+    } else {
+        splitter("choices", ImGuiDir_Right, own.choices_fraction, room.x, room.y);
+    }
 }
 
 bool named_combo(const char* name, int& chosen, std::span<const std::string> options) {
@@ -51,7 +72,7 @@ bool named_combo(const char* name, int& chosen, std::span<const std::string> opt
 }
 
 bool lower_bounds_checkbox(bool& include) {
-    const bool changed = ImGui::Checkbox("Include values marked ≥", &include);
+    const bool changed = checkbox("Include values marked ≥", include);
     tooltip(
         "Where the EZ runs past the scan's edge, the true value is larger by an unknown amount.");
     return changed;
@@ -79,18 +100,26 @@ void flow(float width) {
 }
 
 void draw_text_table(const TextTable& table) {
-    const std::vector<float> widths = column_widths(table);
-    const float padding = 2 * ImGui::GetStyle().CellPadding.x * static_cast<float>(widths.size());
-    const float natural = std::accumulate(widths.begin(), widths.end(), padding);
+    std::vector<float> widths = column_widths(table, false);
+    const float natural = table_width(widths);
     flow(natural);
     const float width = std::min(std::max(natural, em(16)), ImGui::GetContentRegionAvail().x);
     ImGui::BeginGroup();
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
     heading(table.title);
     ImGui::PopTextWrapPos();
-    // Too wide a table wraps its cells.
+    // Too wide a table wraps its cells, but never within a word or a number.
+    const std::vector<float> least_widths = natural > width ? column_widths(table, true) : widths;
+    const float least = table_width(least_widths);
+    for (std::size_t column = 0; natural > least && column < widths.size(); ++column) {
+        const float share = std::max(0.F, (width - least) / (natural - least));
+        widths[column] = std::lerp(least_widths[column], widths[column], share);
+    }
+    const bool overflows = least > width;
+    if (overflows) begin_wide(table.title.c_str(), width, least);
     if (ImGui::BeginTable(table.title.c_str(), static_cast<int>(widths.size()),
-                          ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX, {width, 0})) {
+                          ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX,
+                          {std::max(width, least), 0})) {
         for (const float column : widths)
             ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, column);
         for (const std::string& name : table.header) {
@@ -105,6 +134,7 @@ void draw_text_table(const TextTable& table) {
         }
         ImGui::EndTable();
     }
+    if (overflows) end_wide();
     ImGui::EndGroup();
 }
 

@@ -10,7 +10,8 @@
 // The parts that the Agreement and Follow-up screens are laid out from.
 namespace ezmap::ui {
 
-/// The column of choices at the left. What is drawn after `end_choices` stands beside it.
+/// The column of choices at the left. What is drawn after `end_choices` stands beside it, or in a
+/// narrow window below.
 void begin_choices();
 void end_choices();
 

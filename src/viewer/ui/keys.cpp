@@ -22,9 +22,14 @@ std::string name_of(ImGuiKeyChord chord) {
 
 void begin_key_frame() {
     context().keys_of_last_frame = std::exchange(context().offered_keys, {});
-    // Decided once, so that the key that ends typing or closes a menu does nothing else.
-    context().keys_are_free =
-        !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    context().offered_chords.clear();
+    context().claimed_keys.clear();
+    // Decided once, so that the key that closes a menu does nothing else.
+    context().keys_are_free = !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+void claim_key(ImGuiKey key) {
+    if (context().keys_are_free) context().claimed_keys.push_back(key);
 }
 
 const std::vector<KeyHelp>& key_help() { return context().keys_of_last_frame; }
@@ -41,6 +46,8 @@ void describe_input(const char* input, const char* action) {
 
 bool shortcut(ImGuiKeyChord chord, const char* action, bool repeats) {
     describe_input(name_of(chord).c_str(), action);
+    context().offered_chords.push_back(chord);
+    if (context().panel_has_focus && is_scrolling_key(chord)) return false;
     ImGuiKeyChord held = ImGui::GetIO().KeyMods;
     if (held & ImGuiMod_Super) held = (held & ~ImGuiMod_Super) | ImGuiMod_Ctrl;
     return context().keys_are_free && held == (chord & ImGuiMod_Mask_) &&

@@ -16,6 +16,10 @@ struct KeyHelp {
 /// Calls with the same `action` share one line of the list that `?` shows.
 bool shortcut(ImGuiKeyChord chord, const char* action, bool repeats = false);
 
+/// Enter or Space, which presses a focused button, is for this frame a shortcut wherever the focus
+/// is: for as long as the screen tells the user to press it.
+void claim_key(ImGuiKey key);
+
 /// Lists a gesture, or a key that is read in another way.
 void describe_input(const char* input, const char* action);
 

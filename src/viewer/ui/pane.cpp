@@ -100,6 +100,7 @@ Pane begin_pane(const char* name, ImVec2 size, const Content& content, PanZoom& 
     ImGui::SetNextItemAllowOverlap();
     const bool released = ImGui::InvisibleButton(name, size, ImGuiButtonFlags_MouseButtonMask_);
     announce_as_image(name);
+    context().swipe.spare_item();
     ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
     Pane pane{.min = ImGui::GetItemRectMin(),
               .max = ImGui::GetItemRectMax(),

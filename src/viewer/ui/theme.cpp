@@ -2,6 +2,7 @@
 
 #include <implot.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <initializer_list>
@@ -77,6 +78,11 @@ void set_sizes(ImGuiStyle& style, Theme theme, float scale) {
     style.PopupRounding = style.ChildRounding = style.WindowRounding = 6;
     style.ScaleAllSizes(scale);
     style.FrameBorderSize = theme == Theme::contrast ? std::round(scale) : 0;
+
+    const float around_text = std::ceil((touchable(em()) - em()) / 2);
+    style.FramePadding = ImMax(style.FramePadding, {around_text, around_text});
+    style.WindowPadding.y = std::max(style.WindowPadding.y, around_text + 1);
+    style.GrabMinSize = std::max(style.GrabMinSize, around_text);
 }
 
 }  // namespace
@@ -89,9 +95,13 @@ const Fonts& fonts() { return context().fonts; }
 
 float em(float count) { return std::round(count * text_height_px * context().scale); }
 
-bool apply_theme(Theme theme, float scale) {
+float touchable(float length) { return std::max(length, context().least_target_px); }
+
+bool apply_theme(Theme theme, float scale, float least_target_px) {
     const bool rebakes = std::exchange(context().lacks_letters, false) || scale != context().scale;
-    if (!rebakes && theme == context().theme) return false;
+    if (!rebakes && theme == context().theme && least_target_px == context().least_target_px)
+        return false;
+    context().least_target_px = least_target_px;
     context().theme = theme;
     context().scale = scale;
 

@@ -41,8 +41,12 @@ const Fonts& fonts();
 /// Everything is laid out in device pixels, so every size is a multiple of the text's height.
 float em(float count = 1);
 
-/// Between frames. `scale` is the pixel ratio times the user's text size. Returns whether the
-/// fonts were baked again, in which case their texture must be too.
-bool apply_theme(Theme theme, float scale);
+/// That length, or on a touch screen at least what a finger needs.
+float touchable(float length);
+
+/// Between frames. `scale` is the pixel ratio times the user's text size, and `least_target_px` is
+/// 0 without a touch screen. Returns whether the fonts were baked again, in which case their
+/// texture must be too.
+bool apply_theme(Theme theme, float scale, float least_target_px);
 
 }  // namespace ezmap::ui

@@ -1,7 +1,6 @@
 #include "viewer/ui/widgets.hpp"
 
 #include <imgui_internal.h>
-#include <misc/cpp/imgui_stdlib.h>
 
 #include <algorithm>
 
@@ -38,10 +37,46 @@ void draw_words(std::string_view words, ImU32 colour) {
     announce_as_text(words);
 }
 
+/// A table's cell, a menu and a tooltip may be as wide as what they held in the last frame.
+bool has_fixed_width() {
+    const ImGuiWindow* window = ImGui::GetCurrentWindowRead();
+    const ImGuiTable* table = ImGui::GetCurrentTable();
+    const bool floats = window->Flags & (ImGuiWindowFlags_Popup | ImGuiWindowFlags_Tooltip);
+    return !(table && table->InnerWindow == window) &&
+           (!floats || window->Flags & ImGuiWindowFlags_Modal);
+}
+
+float width_of(std::string_view words) {
+    return words.empty() ? 0 : ImGui::CalcTextSize(&words.front(), &words.back() + 1).x;
+}
+
+/// Text that follows other things on a line starts a new one, rather than wrap in a sliver.
+void leave_cramped_line(std::string_view words) {
+    const ImGuiWindow& window = *ImGui::GetCurrentWindowRead();
+    if (!window.DC.IsSameLine || !has_fixed_width()) return;
+    const float used = window.DC.CursorPos.x - window.Pos.x - window.DC.Indent.x;
+    const float room =
+        ImGui::CalcWrapWidthForPos(window.DC.CursorPos, std::max(0.F, window.DC.TextWrapPos));
+    if (used > em(3) && room + 1 < std::min(em(12), width_of(words))) ImGui::NewLine();
+}
+
+/// Under its button, but moved as far as it takes to lie on the screen.
+void place_menu() {
+    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+    const ImVec2 screen = imgui.IO.DisplaySize;
+    ImGuiWindow* menu = imgui.OpenPopupStack[imgui.BeginPopupStack.Size].Window;
+    const ImVec2 size = ImMin(menu ? ImGui::CalcWindowNextAutoFitSize(menu) : ImVec2(), screen);
+    const ImRect& button = imgui.LastItemData.Rect;
+    const ImVec2 corner{button.Min.x > screen.x / 2 ? button.Max.x - size.x : button.Min.x,
+                        button.Max.y + em(0.25F)};
+    ImGui::SetNextWindowPos(ImClamp(corner, {}, screen - size));
+}
+
 }  // namespace
 
 void text(std::string_view words, ImU32 colour, ImFont* font) {
     ImGui::PushFont(font ? font : ImGui::GetFont());
+    leave_cramped_line(words);
     ImGui::PushTextWrapPos(std::max(0.F, ImGui::GetCurrentWindow()->DC.TextWrapPos));
     draw_words(words, colour);
     ImGui::PopTextWrapPos();
@@ -52,8 +87,13 @@ void muted(std::string_view words) { text(words, palette().muted); }
 void heading(std::string_view words) { text(words, 0, fonts().strong); }
 
 void label(std::string_view words, ImU32 colour) {
+    leave_cramped_line(words);
     ImGui::AlignTextToFramePadding();
-    draw_words(words, colour);
+    if (has_fixed_width() && width_of(words) > ImGui::GetContentRegionAvail().x + 1) {
+        text(words, colour);
+    } else {
+        draw_words(words, colour);
+    }
 }
 
 void warning(std::string_view words, ImU32 colour) {
@@ -72,9 +112,15 @@ void warning(std::string_view words, ImU32 colour) {
 }
 
 void tooltip(std::string_view words) {
+    Control* control = last_control();
+    const bool is_image = control && control->role == Control::Role::image;
+    if (control && !is_image) control->description = words;
+    // A finger that has left a button is not hovering over it. On a plot it has picked a point.
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MouseSource == ImGuiMouseSource_TouchScreen && !io.MouseDown[0] && !is_image) return;
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || !ImGui::BeginTooltip())
         return;
-    ImGui::PushTextWrapPos(em(24));
+    ImGui::PushTextWrapPos(std::min(em(24), 0.9F * io.DisplaySize.x));
     text(words);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
@@ -116,15 +162,43 @@ bool toggle_button(const char* name, bool on, ImVec2 size) {
     return pressed;
 }
 
-bool begin_menu_button(const char* name) {
+bool arrow_button(const char* name, ImGuiDir direction, bool enabled) {
+    ImGui::BeginDisabled(!enabled);
+    const bool pressed = ImGui::ArrowButton(name, direction);
+    ImGui::EndDisabled();
+    if (ImGui::IsItemHovered()) tooltip(name);
+    return pressed;
+}
+
+bool small_button(const char* name) {
+    return touchable(0) > 0 ? ImGui::Button(name) : ImGui::SmallButton(name);
+}
+
+void push_slim_frames() {
+    const ImVec2 usual = ImGui::GetStyle().FramePadding;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        touchable(0) > 0 ? usual : ImVec2(em(0.4F), em(0.1F)));
+}
+
+bool begin_menu_button(const char* name, std::string_view spoken_name) {
     if (toggle_button(name, false)) ImGui::OpenPopup(name);
+    if (!spoken_name.empty()) announce_name(spoken_name);
     if (!ImGui::IsPopupOpen(name)) return false;
-    // Menus on the right open leftwards, so that they stay on the screen.
-    const bool on_right = ImGui::GetItemRectMin().x > ImGui::GetIO().DisplaySize.x / 2;
-    const ImVec2 end = ImGui::GetItemRectMax();
-    ImGui::SetNextWindowPos({on_right ? end.x : ImGui::GetItemRectMin().x, end.y + em(0.25F)},
-                            ImGuiCond_Always, {on_right ? 1.F : 0.F, 0});
+    place_menu();
     return ImGui::BeginPopup(name);
+}
+
+bool checkbox(const char* name, bool& on) {
+    const float indent = ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x;
+    const float room = ImGui::GetContentRegionAvail().x - indent;
+    if (ImGui::CalcTextSize(name).x <= room) return ImGui::Checkbox(name, &on);
+
+    const bool changed = ImGui::Checkbox((std::string("##") + name).c_str(), &on);
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::PushTextWrapPos(0);
+    ImGui::TextUnformatted(name);
+    ImGui::PopTextWrapPos();
+    return changed;
 }
 
 bool combo(const char* name, int& chosen, std::span<const std::string> options, float width) {
@@ -132,8 +206,8 @@ bool combo(const char* name, int& chosen, std::span<const std::string> options, 
     const bool valid = chosen >= 0 && chosen < std::ssize(options);
     const std::string current = valid ? safe_label(options[chosen]) : "";
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::SetNextItemWidth(width);
-    const ImVec2 size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
+    const ImVec2 size{fitted_width(width), ImGui::GetFrameHeight()};
+    ImGui::SetNextItemWidth(size.x);
     announce_button(ImGui::GetID(id.c_str()), corner, corner + size, name + (": " + current));
     if (!ImGui::BeginCombo(id.c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) return false;
 
@@ -141,26 +215,40 @@ bool combo(const char* name, int& chosen, std::span<const std::string> options, 
     for (int index = 0; index < std::ssize(options); ++index) {
         ImGui::PushID(index);
         if (ImGui::Selectable(safe_label(options[index]).c_str(), index == before)) chosen = index;
-        if (index == before) announce_as_current();
+        if (index == before && last_control()) {
+            announce_as_current();
+            prefer_focus();
+        }
         ImGui::PopID();
     }
     ImGui::EndCombo();
     return chosen != before;
 }
 
-bool text_field(const char* name, std::string& value, float width, const char* hint,
-                ImGuiInputTextFlags flags) {
-    ImGui::SetNextItemWidth(width);
-    const bool changed =
-        ImGui::InputTextWithHint((std::string("##") + name).c_str(), hint, &value, flags);
-    announce_value(value);
-    return changed;
-}
-
 void same_line_if_room(float width) {
     ImGui::SameLine();
     if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
 }
+
+void to_column_if_room(float x, float width) {
+    if (x + width <= ImGui::GetContentRegionMax().x) ImGui::SameLine(x);
+}
+
+float fitted_width(float width) {
+    const float room = std::max(ImGui::GetContentRegionAvail().x, em(3));
+    if (width == 0) return ImGui::CalcItemWidth();
+    if (width < 0) return std::max(room + width, em(3));
+    return has_fixed_width() ? std::min(width, room) : width;
+}
+
+void begin_wide(const char* id, float width, float least_width) {
+    const bool overflows = least_width > width;
+    if (overflows) ImGui::SetNextWindowContentSize({least_width, 0});
+    ImGui::BeginChild(id, {width, 0}, ImGuiChildFlags_AutoResizeY,
+                      overflows ? ImGuiWindowFlags_AlwaysHorizontalScrollbar : 0);
+}
+
+void end_wide() { ImGui::EndChild(); }
 
 float button_width(const char* name) {
     return ImGui::CalcTextSize(name, nullptr, true).x + 2 * ImGui::GetStyle().FramePadding.x;
@@ -210,6 +298,7 @@ void splitter(const char* id, ImGuiDir direction, float& fraction, float total, 
     ImGui::InvisibleButton(
         (std::string("##_") + id).c_str(),
         sideways ? ImVec2(splitter_size(), length) : ImVec2(length, splitter_size()));
+    context().swipe.spare_item();
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
         ImGui::SetMouseCursor(sideways ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
     }
