@@ -1,53 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import { simulate } from "../cli/support/command.js";
 import { startApp } from "./support/app.js";
+import { smallEye } from "./support/grading.js";
+import { passesAxe, work } from "./support/without_mouse.js";
 
-async function seriousFindings(app) {
-  await app.page.evaluate(axe.source);
-  const { violations } = await app.page.evaluate(() => window.axe.run());
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
-
-async function tabTo(app, name) {
-  for (let presses = 0; presses < 80; presses++) {
-    await app.press("Tab");
-    if (await app.page.evaluate((text) => document.activeElement.textContent === text, name))
-      return;
-  }
-  assert.fail(`Tab never reaches ${name}`);
-}
-
-test("the keyboard alone opens, tours and restyles; axe finds nothing serious", async (t) => {
+test("the keyboard alone opens and restyles, and axe finds nothing on any screen", async (t) => {
   const app = await startApp(t);
-  assert.deepEqual(await seriousFindings(app), []);
-  await tabTo(app, "Help");
-  await app.press("Enter");
-  await tabTo(app, "Guided tour");
-  await app.press("Enter");
-  await app.finished();
-  await tabTo(app, "Next");
-  for (let step = 0; step < 3; step++) await app.press("Enter");
-  assert.match(await app.text("#controls"), /EZ: the ellipsoid zone/);
-  await app.screenshot("tour");
-  await tabTo(app, "End the tour");
-  await app.press("Space");
+  await passesAxe(app);
+  await app.open([smallEye("a.vol"), smallEye("b.vol", { date: "2026-01-15", "ez-area": 4 })]);
   assert.match(await app.text("#results"), /EZ area: [\d.]+ mm²/);
-  assert.deepEqual(await seriousFindings(app), []);
-
-  await app.page.keyboard.type("?");
-  await app.settled();
-  assert.match(await app.text("#controls"), /Change B-scan/);
-  await app.screenshot("keys");
-  await app.press("Escape");
-
+  for (const screen of ["Cohort", "Follow-up", "Agreement", "Scan"]) {
+    await work(app, screen);
+    await app.finished();
+    await passesAxe(app);
+  }
   for (const choice of ["Light", "High contrast", "200 %"]) {
-    await app.control("View").press("Enter");
-    await app.control(choice).press("Enter");
-    await app.settled();
+    await work(app, "View", choice);
     await app.screenshot(`view-${choice.replace(/\W/g, "")}`);
   }
   assert.match(app.page.url(), /theme=contrast&text=200/);

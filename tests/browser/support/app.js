@@ -119,7 +119,13 @@ export class App {
 
   /** The screen position of a point of a widget, given as fractions of its size. */
   async point(name, x = 0.5, y = 0.5) {
-    const box = await this.control(name).boundingBox({ timeout: 30_000 });
+    let box = await this.control(name).boundingBox({ timeout: 30_000 });
+    if (box.width * box.height === 0) {
+      // It is scrolled out of sight, and the focus brings it back.
+      await this.control(name).focus();
+      await this.settled();
+      box = await this.control(name).boundingBox();
+    }
     return [box.x + box.width * x, box.y + box.height * y];
   }
 

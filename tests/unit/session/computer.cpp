@@ -113,7 +113,9 @@ void Tab::answer(Request request) {
         if (request.kind == Kind::fundus) reply.images = {{file->second.fundus}};
         if (request.kind == Kind::stored_lines) {
             reply.grading = file->second.result;
-            reply.grading->origin = {.kind = GradingOrigin::Kind::file};
+            reply.grading->origin = {.kind = file->second.info.simulated
+                                                 ? GradingOrigin::Kind::simulation
+                                                 : GradingOrigin::Kind::file};
         }
         session.worker_replied(0, std::move(reply));
         return;
