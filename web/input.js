@@ -36,8 +36,10 @@ function followPinches(canvas, viewer) {
  */
 export function listenForInput(canvas, viewer) {
   const redraw = () => viewer.input_arrived();
-  const events = "keydown keyup pointermove pointerdown pointerup pointerout resize focus blur";
+  const events = "keydown keyup pointermove pointerdown pointerup pointerout resize";
   for (const type of events.split(" ")) addEventListener(type, redraw, true);
+  // Of the window alone, and not of each twin.
+  for (const type of ["focus", "blur"]) addEventListener(type, redraw);
 
   // A laptop with a touch screen has a fine pointer too, and changes once a finger has been used.
   if (matchMedia("(pointer: coarse)").matches) viewer.use_touch();
@@ -55,7 +57,7 @@ export function listenForInput(canvas, viewer) {
     viewer.pressed_at(event.clientX * devicePixelRatio, event.clientY * devicePixelRatio, touch);
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  addEventListener(
+  window.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();

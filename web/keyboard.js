@@ -73,4 +73,10 @@ export function listenForKeys(viewer, catchUp) {
     };
     addEventListener(type, share, true);
   }
+  // The viewer never had its press, and needs no frame for its release.
+  addEventListener(
+    "keyup",
+    (event) => event.key === "Tab" && event.stopImmediatePropagation(),
+    true,
+  );
 }

@@ -97,8 +97,7 @@ void Window::edit_control(ImGuiID id, std::string value, bool entered) {
 }
 
 void Window::focus_control(ImGuiID id) {
-    ui_.focus.note(id);
-    input_arrived();
+    if (ui::focus_control(id)) browser::request_frame();
 }
 
 void Window::show_cursor() {

@@ -115,8 +115,13 @@ void draw_grading(const Session& session, const ScanView& scan, const ui::Pane& 
     draw_tour_marks(tour, pane, graded);
     const int column = static_cast<int>(session.cursor().column);
     const std::string text = cursor_text(scan.info, graded, states[column], column);
-    ui::caption(pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0},
-                (scan.info.simulated ? "Simulated · " : "") + text);
+    // A narrow pane shows fewer of its parts, since a number that is cut short is misread.
+    std::string fitting = (scan.info.simulated ? "Simulated · " : "") + text;
+    const float room = pane.max.x - pane.min.x - ui::em(4);
+    while (ImGui::CalcTextSize(fitting.c_str()).x > room &&
+           fitting.find(" · ") != std::string::npos)
+        fitting.erase(fitting.rfind(" · "));
+    ui::caption(pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0}, fitting);
     ui::announce_as_text(text);
 }
 
@@ -134,8 +139,12 @@ void draw_bscan_panel(Page& page, const ScanView& scan, BScanPanel& panel, const
     Caliper& caliper = panel.caliper;
     follow_keys(page, scan, panel.view);
     follow_stroke_keys(page);
+    const bool is_low =
+        ImGui::GetWindowHeight() < ui::em(17) && ImGui::GetWindowWidth() < ui::em(48);
+    if (is_low) ui::push_slim_frames();
     draw_tool_strip(page, scan);
     draw_toolbar(page, scan.info, panel);
+    if (is_low) ImGui::PopStyleVar();
 
     const ui::Pane pane = begin_bscan_pane(session, scan, session.bscan(), panel.view, "B-scan",
                                            ImGui::GetContentRegionAvail(),

@@ -13,21 +13,21 @@
 namespace ezmap {
 namespace {
 
-using Part = CompactLayout::Part;
+using Shown = CompactLayout::Part;
 
-void draw_choice(const char* name, const char* spoken_name, Part part, Part& shown) {
+void draw_choice(const char* name, const char* spoken_name, Shown part, Shown& shown) {
     if (ui::toggle_button(name, shown == part)) shown = part;
     ui::announce_name(spoken_name);
 }
 
-void draw_part(Page& page, const ScanView& scan, ScanScreen& screen, Part part, ImVec2 size) {
-    ui::begin_panel(part == Part::bscan ? "bscan"
-                    : part == Part::map ? "map"
-                                        : "side",
-                    size, part == Part::side);
-    if (part == Part::bscan) {
+void draw_part(Page& page, const ScanView& scan, ScanScreen& screen, Shown part, ImVec2 size) {
+    ui::begin_panel(part == Shown::bscan ? "bscan"
+                    : part == Shown::map ? "map"
+                                         : "side",
+                    size, part == Shown::side);
+    if (part == Shown::bscan) {
         draw_bscan_panel(page, scan, screen.bscan, screen.tour);
-    } else if (part == Part::map) {
+    } else if (part == Shown::map) {
         draw_map_panel(page, scan, screen.map);
     } else {
         const auto visit = teaching_visit(scan.info);
@@ -41,19 +41,19 @@ void draw_part(Page& page, const ScanView& scan, ScanScreen& screen, Part part, 
 /// One of the parts, under the buttons that choose it.
 void draw_chosen_part(Page& page, const ScanView& scan, ScanScreen& screen, ImVec2 size,
                       bool offers_bscan) {
-    Part& chosen = offers_bscan ? screen.compact.alone : screen.compact.beside_bscan;
+    Shown& chosen = offers_bscan ? screen.compact.alone : screen.compact.beside_bscan;
     ImGui::BeginChild("parts", size, 0,
                       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ui::push_slim_frames();
     if (offers_bscan) {
-        draw_choice("B-scan", "Show the B-scan", Part::bscan, chosen);
+        draw_choice("B-scan", "Show the B-scan", Shown::bscan, chosen);
         ImGui::SameLine();
     }
-    draw_choice("Panel", "Show the panel", Part::side, chosen);
+    draw_choice("Panel", "Show the panel", Shown::side, chosen);
     ImGui::SameLine();
-    draw_choice("Map", "Show the map", Part::map, chosen);
+    draw_choice("Map", "Show the map", Shown::map, chosen);
     ImGui::PopStyleVar();
-    if (chosen != Part::map) screen.map.surface_box.reset();
+    if (chosen != Shown::map) screen.map.surface_box.reset();
     draw_part(page, scan, screen, chosen, {});
     ImGui::EndChild();
 }
@@ -68,16 +68,16 @@ bool draw_compact_layout(Page& page, const ScanView& scan, ScanScreen& screen) {
     // A tour or a practice case begins with what the panel says.
     const bool has_task = screen.tour.step || page.session.is_masked();
     if (!std::exchange(screen.compact.had_task, has_task) && has_task)
-        screen.compact.alone = screen.compact.beside_bscan = Part::side;
+        screen.compact.alone = screen.compact.beside_bscan = Shown::side;
 
     const float gap = ImGui::GetStyle().ItemSpacing.y;
     if (room.y >= ui::em(16) + 4 * row) {
         const float bscan_height = std::floor(std::max(ui::em(8) + 3 * row, 0.5F * room.y));
         draw_chosen_part(page, scan, screen, {0, room.y - bscan_height - gap}, false);
-        draw_part(page, scan, screen, Part::bscan, {});
+        draw_part(page, scan, screen, Shown::bscan, {});
     } else if (room.x >= ui::em(37)) {
         const float width = std::floor(std::max(ui::em(14), 0.35F * room.x));
-        draw_part(page, scan, screen, Part::bscan, {room.x - width - gap, 0});
+        draw_part(page, scan, screen, Shown::bscan, {room.x - width - gap, 0});
         ImGui::SameLine(0, gap);
         draw_chosen_part(page, scan, screen, {}, false);
     } else {

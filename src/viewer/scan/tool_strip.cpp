@@ -92,13 +92,15 @@ void draw_brush_size(Page& page) {
     };
     if (const int steps = ui::typed(']') - ui::typed('['); steps != 0)
         set_radius(tools.brush_radius_mm * std::pow(2, steps / 2.));
+    // It would cost the retina a line, and only the map has a brush.
+    if (is_low_window() && ImGui::GetWindowWidth() < ui::em(31)) return;
     // In the same half octaves as the keys.
     const auto position_of = [](double mm) {
         return 1 + static_cast<int>(std::lround(2 * std::log2(mm / least_brush_mm)));
     };
     int position = position_of(tools.brush_radius_mm);
-    ui::same_line_if_room(ui::em(9));
-    if (ui::slider("Brush size", position, position_of(most_brush_mm), ui::em(9),
+    ui::same_line_if_room(ui::em(7));
+    if (ui::slider("Brush size", position, position_of(most_brush_mm), ui::em(7),
                    fmt::format("Brush {:.2f} mm", 2 * tools.brush_radius_mm), true)) {
         set_radius(least_brush_mm * std::pow(2, (position - 1) / 2.));
     }

@@ -1,5 +1,8 @@
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <vector>
@@ -123,7 +126,7 @@ void draw_right_side(Page& page, Shell& shell) {
         parts[index]();
         ImGui::EndGroup();
         const float width = ImGui::GetItemRectSize().x;
-        if (std::exchange(widths[index], width) != width) browser::request_frame();
+        if (std::abs(std::exchange(widths[index], width) - width) > 1) browser::request_frame();
     }
 }
 
@@ -134,8 +137,8 @@ std::span<const ScreenTab> screen_tabs() { return tabs; }
 void draw_top_bar(Page& page, Shell& shell) {
     const ImGuiStyle& style = ImGui::GetStyle();
     const ImVec2 shrink{is_tight() ? 0.6F : 1, 1};
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, style.FramePadding * shrink);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, style.ItemSpacing * shrink);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImFloor(style.FramePadding * shrink));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImFloor(style.ItemSpacing * shrink));
     if (!is_tight()) {
         ImGui::SetCursorPosX(ui::em(1.125F));
         ImGui::PushFont(ui::fonts().strong);

@@ -159,11 +159,12 @@ bool finish_controls() {
     const Focus::Change change = own.focus.settle(own.drawn_controls);
     const Control* focused = own.focus.find(own.drawn_controls);
     own.panel_has_focus = focused && focused->role == Role::panel;
-    if (focused && change.shows) scroll_into_view(*focused);
+    const bool is_scrolled_to = focused && change.shows && can_scroll(*focused);
+    if (is_scrolled_to) scroll_into_view(*focused);
     if (!change.used_key) scroll_by_keys(focused, own.drawn_controls);
     own.swipe.follow();
     publish_twins(change.moved);
-    return change.moved || change.shows;
+    return change.moved || is_scrolled_to;
 }
 
 }  // namespace ezmap::ui

@@ -82,6 +82,13 @@ bool scrolls(const ImGuiWindow& window, ImGuiAxis axis) {
     return window.ScrollMax[axis] > slack && !(window.Flags & ImGuiWindowFlags_NoScrollWithMouse);
 }
 
+bool can_scroll(const Control& control) {
+    for (const ImGuiWindow* window = control.window; window; window = holder_of(*window)) {
+        if (scrolls(*window, ImGuiAxis_X) || scrolls(*window, ImGuiAxis_Y)) return true;
+    }
+    return false;
+}
+
 void scroll_into_view(const Control& control) {
     ImRect box = control.whole;
     ImGuiWindow* window =

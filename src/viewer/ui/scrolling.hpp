@@ -9,6 +9,8 @@ namespace ezmap::ui {
 
 bool scrolls(const ImGuiWindow& window, ImGuiAxis axis);
 
+/// Whether it is, or lies in, a panel that scrolls.
+bool can_scroll(const Control& control);
 void scroll_into_view(const Control& control);
 
 /// Arrows, Page Up, Page Down, Home and End.

@@ -79,6 +79,17 @@ void activate_control(ImGuiID id) {
     if (control != published.end() && control->is_workable()) ImGui::ActivateItemByID(id);
 }
 
+bool focus_control(ImGuiID id) {
+    Context& own = context();
+    const Control* before = own.focus.find(own.published_controls);
+    own.focus.note(id);
+    const Control* now = own.focus.find(own.published_controls);
+    const auto is_field = [](const Control* control) {
+        return control && control->role == Control::Role::field;
+    };
+    return own.panel_has_focus || is_field(before) || is_field(now) || (now && can_scroll(*now));
+}
+
 void edit_control(ImGuiID id, std::string value, bool entered) {
     Edit& edit = context().edits[id];
     edit = {std::move(value), edit.entered || entered};

@@ -18,10 +18,13 @@ export async function tabTo(app, name) {
   );
   const place = target.findIndex(([text]) => matches(text));
   const back = place >= 0 && place < target.findIndex(([, isFocused]) => isFocused);
+  // Held, since every press of Shift costs frames.
+  if (back) await app.page.keyboard.down("Shift");
   for (let presses = 0; !matches(await focused(app)); presses++) {
     assert.ok(presses < 80, `Tab never reaches ${name}`);
-    await app.page.keyboard.press(back ? "Shift+Tab" : "Tab");
+    await app.page.keyboard.press("Tab");
   }
+  if (back) await app.page.keyboard.up("Shift");
   await app.settled();
   const box = await app.page.locator(":focus").boundingBox();
   assert.ok(box.width > 12 && box.height > 12, `${name} is out of sight`);
