@@ -7,8 +7,10 @@
 
 #include "measure/alignment/alignment.hpp"
 #include "scan/error.hpp"
+#include "stats/trial_size.hpp"
 #include "study/changes/changes.hpp"
 #include "study/fingerprint.hpp"
+#include "study/follow_up/followed.hpp"
 #include "study/identity.hpp"
 #include "study/parts.hpp"
 
@@ -18,9 +20,13 @@ namespace {
 using Topic = AuditEntry::Topic;
 
 std::string plan_text(const RatePlan& plan) {
-    return fmt::format("{}, noise band {:g} mm, lower bounds {}", plan.measure,
-                       plan.noise.root_area_mm,
-                       plan.include_lower_bounds ? "included" : "left out");
+    std::string text =
+        fmt::format("{}, noise band {:g} mm, lower bounds {}",
+                    plan.measure.empty() ? "ez_area_mm2 where possible" : plan.measure,
+                    plan.noise.root_area_mm, plan.include_lower_bounds ? "included" : "left out");
+    for (const auto& [key, size] : plan.own_bands)
+        text += fmt::format(", band of {} {:g}", key, size);
+    return text + (plan.include_unconfirmed ? ", unconfirmed visits included" : "");
 }
 
 std::string plan_text(const AgreementPlan& plan) {
@@ -35,6 +41,19 @@ std::string plan_text(const AgreementPlan& plan) {
     if (plan.ensemble) text += ", as one ensemble";
     if (plan.log_axis) text += *plan.log_axis ? ", log axis" : ", linear axis";
     return text;
+}
+
+std::string plan_text(const CohortPlan& plan) {
+    const TrialPlan& trial = plan.trial;
+    return fmt::format(
+        "scale {}{}, {}{}; slowing {:g} %, power {:g} %, drop-out {:g} % a year, {}",
+        name_of(plan.model.transform), plan.every_scale ? " and the others" : "",
+        plan.model.by_group ? "by arm" : "arms together",
+        plan.model.control.empty() ? "" : ", control " + plan.model.control, trial.slowing_percent,
+        trial.power_percent, trial.drop_out_percent,
+        trial.visit_months.empty()
+            ? fmt::format("every {:g} months for {:g} years", trial.every_months, trial.years)
+            : fmt::format("at months {:g}", fmt::join(trial.visit_months, ", ")));
 }
 
 std::string visit_text(const TrialVisit& visit) {
@@ -185,6 +204,7 @@ void Study::set_entered_values(ScanId id, EnteredValues entered) {
     }
     if (entered == before && !changed.entered_disputed) return;
     with_entered_values(changed.as_read, entered);
+    if (entered.date != before.date) require_possible_date(changed.as_read, entered);
     changes.set(changed.kept.entered, entered,
                 {.scan = id,
                  .what = "Entered " + entered_text(entered),
@@ -207,12 +227,8 @@ void Study::set_visit(ScanId id, const TrialVisit& visit) {
 }
 
 void Study::set_rate_plan(const RatePlan& plan) {
-    if (plan.measure != RatePlan().measure) throw InputError("Only EZ area can be followed.");
-    const double noise_mm = plan.noise.root_area_mm;
-    if (!(noise_mm >= NoiseBand::least_mm && noise_mm <= NoiseBand::most_mm)) {
-        throw InputError(fmt::format("The noise band must be between {:g} and {:g} mm.",
-                                     NoiseBand::least_mm, NoiseBand::most_mm));
-    }
+    if (const std::string obstacle = obstacle_to_plan(plan); !obstacle.empty())
+        throw InputError(obstacle);
     StudyChanges(*this).set(data_.rate_plan, plan,
                             plan_entry("Changed the plan for rates", rate_plan(), plan));
 }
@@ -220,6 +236,13 @@ void Study::set_rate_plan(const RatePlan& plan) {
 void Study::set_agreement_plan(const AgreementPlan& plan) {
     StudyChanges(*this).set(data_.agreement_plan, plan,
                             plan_entry("Changed the plan for agreement", agreement_plan(), plan));
+}
+
+void Study::set_cohort_plan(const CohortPlan& plan) {
+    std::ignore = plan.trial.schedule();
+    StudyChanges(*this).set(
+        data_.cohort_plan, plan,
+        plan_entry("Changed the plan for the mixed model and a trial", cohort_plan(), plan));
 }
 
 void Study::set_left_out(ScanId id, const std::optional<std::string>& reason) {

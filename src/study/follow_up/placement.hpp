@@ -23,8 +23,10 @@ std::vector<EyeId> eyes_of(const Study& study);
 /// As in "P-3F2A OS". It holds no identity.
 std::string eye_title(const Study& study, EyeId eye);
 
-/// The eye's visits that have an area and a grading of record. The first is its baseline: of those
-/// not left out, the one chosen or else the earliest. The rest follow by date.
+/// The eye's volumes and lines that have a scale and a grading of record. The first is its
+/// baseline: of those not left out, the one chosen, or else the earliest volume of the eye that
+/// most of them show. The rest follow by date. Until all vessels are fitted, the baseline is only
+/// the next to try.
 std::vector<ScanId> placeable_visits(const Study& study, EyeId eye);
 
 struct Placement {
@@ -33,6 +35,8 @@ struct Placement {
     Affine baseline_from_visit;  ///< Between map spaces, at the scans' present scales.
     /// What the visit's lengths are multiplied by to be in the baseline's scale.
     double scale = 1;
+    /// One of the two has no infrared image, and their B-scans do not show them to be one eye.
+    bool is_unconfirmed = false;
 
     /// The infrared images were compared, and are not of one eye or are too poor to tell.
     [[nodiscard]] bool is_mismatch() const { return basis == Alignment::Basis::fovea && fit; }
@@ -58,6 +62,11 @@ void store_vessel_fit(Study& study, ScanId baseline, ScanId visit, const VesselF
 /// All of that at once, for each visit that awaits it. `fundus_of` is asked for the scans that
 /// lack vessels, and may give an empty image.
 void fit_all_vessels(Study& study, EyeId eye, const std::function<Image(ScanId)>& fundus_of = {});
+
+/// The same for many eyes. `for_each(count, work)` may call `work` on several threads at once.
+using ForEach = std::function<void(std::size_t, const std::function<void(std::size_t)>&)>;
+void fit_all_vessels(Study& study, const std::vector<EyeId>& eyes,
+                     const std::function<Image(ScanId)>& fundus_of, const ForEach& for_each);
 
 /// Moves the visit on the baseline, and turns it about the baseline's fovea. The alignment is then
 /// the user's own, even if nothing moved.
