@@ -87,16 +87,6 @@ std::string cautions(const ScanReport& report) {
     return items.empty() ? "" : "<ul class=\"flags\">\n" + items + "</ul>\n";
 }
 
-std::string identity_text(const Identity& identity) {
-    std::string text;
-    for (const std::string& part :
-         {identity.name, identity.patient_number,
-          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
-        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
-    }
-    return text;
-}
-
 std::string grading_text(const ScanReport& report) {
     const std::string origin = origin_text(report.grading.origin);
     return report.record.name.empty() ? origin : fmt::format("{} ({})", report.record.name, origin);
@@ -143,7 +133,7 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
     constexpr double page_mm = 250;
     constexpr double unzoomed_mm =
         85;  // The title, the footer and the B-scan, which stays as wide.
-    constexpr double other_mm = 54;
+    const double other_mm = 29 + 5.0 * static_cast<double>(sector_quantities().size());
     constexpr double map_mm = 88;
     constexpr double line_mm = 4.1;
     const double column_mm =
@@ -155,6 +145,16 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
 }
 
 }  // namespace
+
+std::string identity_text(const Identity& identity) {
+    std::string text;
+    for (const std::string& part :
+         {identity.name, identity.patient_number,
+          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
+        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
+    }
+    return text;
+}
 
 int report_bscan(const Measurements& measurements) {
     const int bscans = measurements.map.bscans;

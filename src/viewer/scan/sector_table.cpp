@@ -19,9 +19,13 @@ void draw_columns(const char* id, const SectorGrid& grid, std::span<const Sector
         return std::ranges::none_of(
             grid, [&](const SectorValues& sector) { return (sector.*column.value).has_value(); });
     });
-    if (columns.empty() ||
-        !ImGui::BeginTable(id, static_cast<int>(columns.size()) + 1, ImGuiTableFlags_RowBg))
+    if (columns.empty()) return;
+    const int count = static_cast<int>(columns.size());
+    ui::begin_wide(id, ImGui::GetContentRegionAvail().x, ui::em(7.5F + 3.75F * count));
+    if (!ImGui::BeginTable(id, count + 1, ImGuiTableFlags_RowBg)) {
+        ui::end_wide();
         return;
+    }
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ui::em(6.75F));
     ImGui::TableNextColumn();
     ui::muted("ETDRS sector\n" + grading);
@@ -38,6 +42,7 @@ void draw_columns(const char* id, const SectorGrid& grid, std::span<const Sector
         }
     }
     ImGui::EndTable();
+    ui::end_wide();
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "viewer/classroom/class_screen.hpp"
 #include "viewer/cohort/cohort_screen.hpp"
 #include "viewer/follow_up/follow_up_screen.hpp"
+#include "viewer/patient/patient_screen.hpp"
 #include "viewer/scan/scan_screen.hpp"
 #include "viewer/shell/address.hpp"
 #include "viewer/ui/theme.hpp"
@@ -49,6 +50,7 @@ struct Shell {
     Address address;
     ClassScreen classroom;
     ScanScreen scan;
+    PatientScreen patient;
     CohortScreen cohort;
     FollowUpScreen follow_up;
     AgreementScreen agreement;

@@ -19,8 +19,9 @@ namespace {
 
 using Tab = ScreenTab;
 
-constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::cohort, "Cohort"},
-                          Tab{Screen::follow_up, "Follow-up"}, Tab{Screen::agreement, "Agreement"}};
+constexpr std::array tabs{Tab{Screen::scan, "Scan"}, Tab{Screen::patient, "Patient"},
+                          Tab{Screen::cohort, "Cohort"}, Tab{Screen::follow_up, "Follow-up"},
+                          Tab{Screen::agreement, "Agreement"}};
 
 /// Closer together and without the name, the bar still takes one line at a projector's size.
 bool is_tight() { return ImGui::GetIO().DisplaySize.x < ui::em(70); }
