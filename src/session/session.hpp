@@ -8,7 +8,6 @@
 
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
-#include "session/grading/practice.hpp"
 #include "session/keeping/autosaving.hpp"
 #include "session/keeping/exports.hpp"
 #include "session/keeping/saving.hpp"
@@ -24,6 +23,8 @@
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/teaching/classroom.hpp"
+#include "session/teaching/practice.hpp"
 
 namespace ezmap {
 
@@ -49,6 +50,7 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Classroom classroom;
     Opening opening;
     Desk desk;
     MaskedWorklist worklist;
@@ -122,6 +124,8 @@ public:
     void step_up(int steps);
     void hide_identities(bool hides);
     void dismiss_notices();
+    /// To screen readers.
+    void announce(std::string text);
 
     // Changing the study. The rest is in `desk`, `follow_up` and `agreement`.
 

@@ -19,6 +19,16 @@ constexpr std::array side_tabs{SideTab{"Results", draw_results}, SideTab{"Gradin
                                SideTab{"Sectors", draw_sector_table},
                                SideTab{"Details", draw_scan_details}};
 
+/// Leaves `fraction` alone until the user drags it.
+void draw_splitter(const char* id, ImGuiDir direction, std::optional<float>& fraction, float now,
+                   float total, float length) {
+    float dragged = now;
+    ui::splitter(id, direction, dragged, total, length);
+    if (dragged != now) fraction = dragged;
+}
+
+}  // namespace
+
 void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (draw_worklist(page) || draw_practice(page, screen.practice) || !scan.whole ||
         draw_tour(page, scan, screen.tour))
@@ -34,20 +44,11 @@ void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     ImGui::EndChild();
 }
 
-/// Leaves `fraction` alone until the user drags it.
-void draw_splitter(const char* id, ImGuiDir direction, std::optional<float>& fraction, float now,
-                   float total, float length) {
-    float dragged = now;
-    ui::splitter(id, direction, dragged, total, length);
-    if (dragged != now) fraction = dragged;
-}
-
-}  // namespace
-
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
-    // With large text in a small window, the screen scrolls rather than crush the images.
-    const ImVec2 visible = ImGui::GetContentRegionAvail();
-    const ImVec2 room{visible.x, visible.y < ui::em(22) ? ui::em(30) : visible.y};
+    end_tour_elsewhere(page.session, scan, screen.tour);
+    screen.trend_stands_apart = false;
+    if (draw_compact_layout(page, scan, screen)) return;
+    const ImVec2 room = ImGui::GetContentRegionAvail();
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
 
     // A B-scan as wide as the screen needs a sixth of that in height, and the map takes the rest.
