@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -47,11 +48,18 @@ struct Measurements {
     /// The other quantities, by key. `value_of` reads either kind.
     std::map<std::string_view, double> computed;
 
+    /// See likeness.hpp. Only of a scan without an infrared image.
+    std::vector<std::int16_t> inner_layers;
+
     std::vector<Flag> flags;          ///< In the enum's order.
     std::vector<Value> lower_bounds;  ///< The values that the scan's edge cuts short.
 
     [[nodiscard]] bool has(Flag flag) const {
         return std::ranges::find(flags, flag) != flags.end();
+    }
+
+    [[nodiscard]] bool has_oedema() const {
+        return has(Flag::oedema_cysts) || has(Flag::oedema_thickening);
     }
 
     [[nodiscard]] bool is_lower_bound(Value value) const {

@@ -12,14 +12,16 @@ Session::Session(Host& host)
     : workspace_(std::make_unique<Workspace>(host)),
       method(*workspace_),
       table(*workspace_),
-      opening(*workspace_, method, table),
+      classroom(*workspace_, table),
+      opening(*workspace_, method, table, classroom),
       desk(*workspace_),
       worklist(*workspace_, desk),
       practice(*workspace_, desk),
       list(*workspace_),
       cohort(*workspace_, list),
       follow_up(*workspace_, table),
-      modelling(follow_up, table),
+      patient(*workspace_, follow_up),
+      modelling(*workspace_, follow_up, table),
       agreement(*workspace_, table),
       exports(*workspace_, list),
       saving(*workspace_),
@@ -40,11 +42,13 @@ bool Session::advance() {
     practice.advance();
     saving.advance(budget);
     autosaving.advance();
+    if (workspace.screen != Screen::follow_up) follow_up.keep_tried_plan();
     if (workspace.screen == Screen::follow_up) {
         follow_up.advance(budget);
         modelling.advance();
     }
     if (workspace.screen == Screen::agreement) agreement.advance(budget);
+    patient.advance(budget);
     list.advance(budget);
     if (workspace.screen == Screen::cohort) cohort.advance();
     dispatch();
@@ -114,6 +118,9 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
+    if (screen() == Screen::agreement && classroom.findings())
+        return screen_text_of(*classroom.findings(), "");
+    if (screen() == Screen::patient) return patient.text();
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }
@@ -165,6 +172,8 @@ void Session::step_up(int steps) {
 
 void Session::hide_identities(bool hides) { workspace_->hide_identities = hides; }
 void Session::dismiss_notices() { workspace_->notices.clear(); }
+
+void Session::announce(std::string text) { workspace_->announcement = std::move(text); }
 
 void Session::set_reader(const std::string& name) {
     if (!is_masked()) workspace_->study.set_reader(name);

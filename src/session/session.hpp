@@ -8,7 +8,6 @@
 
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
-#include "session/grading/practice.hpp"
 #include "session/keeping/autosaving.hpp"
 #include "session/keeping/exports.hpp"
 #include "session/keeping/saving.hpp"
@@ -19,10 +18,13 @@
 #include "session/results/comparing.hpp"
 #include "session/results/following.hpp"
 #include "session/results/modelling.hpp"
+#include "session/results/patient_view.hpp"
 #include "session/results/scan_list.hpp"
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/teaching/classroom.hpp"
+#include "session/teaching/practice.hpp"
 
 namespace ezmap {
 
@@ -48,6 +50,7 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Classroom classroom;
     Opening opening;
     Desk desk;
     MaskedWorklist worklist;
@@ -55,6 +58,7 @@ public:
     ScanList list;
     CohortTable cohort;
     Following follow_up;
+    PatientView patient;
     Modelling modelling;
     Comparing agreement;
     Exports exports;
@@ -120,6 +124,8 @@ public:
     void step_up(int steps);
     void hide_identities(bool hides);
     void dismiss_notices();
+    /// To screen readers.
+    void announce(std::string text);
 
     // Changing the study. The rest is in `desk`, `follow_up` and `agreement`.
 

@@ -26,8 +26,16 @@ void CohortView::draw_rates(const Cohort& cohort) {
             {0, height})) {
         return;
     }
-    for (std::size_t column = 0; column < header.size(); ++column) {
-        const float share = column == 0 ? 2.F : column < 3 ? 1.F : 3.F;
+    // Names often differ only at their end, so that must not be cut off.
+    const std::string& longest =
+        std::ranges::max_element(cohort.eyes, {}, [](const EyeSeries& eye) {
+            return eye.name.size();
+        })->name;
+    ImGui::TableSetupColumn(ui::safe_label(header[0]).c_str(), ImGuiTableColumnFlags_WidthFixed,
+                            std::min(0.4F * ImGui::GetWindowWidth(),
+                                     ui::em(4) + ImGui::CalcTextSize(longest.c_str()).x));
+    for (std::size_t column = 1; column < header.size(); ++column) {
+        const float share = column < 3 ? 1.F : 3.F;
         ImGui::TableSetupColumn(ui::safe_label(header[column]).c_str(),
                                 ImGuiTableColumnFlags_WidthStretch, share);
     }
@@ -63,7 +71,11 @@ void CohortView::draw(const Cohort& cohort, const Findings& summary) {
     ui::draw_notes(summary);
     if (cohort.eyes.empty()) return;
     const bool is_one = cohort.eyes.size() == 1;
-    if (is_one) ui::text(verdict_text(cohort.kind, cohort.eyes.front().fit));
+    if (is_one) {
+        const Progression& fit = cohort.eyes.front().fit;
+        if (judge(cohort.kind, fit)) ui::heading(verdict_headline(cohort.kind, fit));
+        ui::text(verdict_text(cohort.kind, fit) + ' ' + typical_text(cohort.kind, fit));
+    }
 
     const EyeSeries& chosen = cohort.eyes[chosen_];
     if (std::exchange(plotted_, chosen_) != chosen_) one_eye_.show(time_plot(cohort.kind, chosen));

@@ -5,6 +5,9 @@
 // The parts of the Scan screen, under the names of their files.
 namespace ezmap {
 
+/// Draws the whole screen if the room is too small for its three panels, and returns whether it is.
+bool draw_compact_layout(Page& page, const ScanView& scan, ScanScreen& screen);
+void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_map_panel(Page& page, const ScanView& scan, MapPanel& panel);
 /// It continues the toolbar's line, and fills the rest of the panel.
 void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state);
@@ -18,6 +21,8 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_gradings(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_sector_table(Page& page, const ScanView& scan, ScanScreen& screen);
 void draw_scan_details(Page& page, const ScanView& scan, ScanScreen& screen);
+/// The eye's, if it has one.
+void draw_trend(Page& page, const ScanView& scan, ScanScreen& screen);
 /// The fields for the scale alone.
 void draw_scale_entry(Page& page, const StudyScan& scan, DetailsForm& form);
 /// Unless the shown grading is the one of record: says so, and offers to make it that.
@@ -27,6 +32,8 @@ void draw_record_choice(Page& page, const ScanView& scan);
 bool draw_worklist(Page& page);
 bool draw_practice(Page& page, PracticePanel& panel);
 bool draw_tour(Page& page, const ScanView& scan, Tour& tour);
+/// Ends it once another eye is shown, of which its words would be untrue.
+void end_tour_elsewhere(const Session& session, const ScanView& scan, Tour& tour);
 /// Points at what the tour's present step names.
 void draw_tour_marks(const Tour& tour, const ui::Pane& pane, const GradedBScan& graded);
 

@@ -1,12 +1,11 @@
 #include "viewer/ui/borrowed_letters.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
 #include <cmath>
 #include <vector>
 
+#include "report/drawing/fonts.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -23,10 +22,6 @@ std::u32string letters_of(std::string_view text) {
 
 std::string text_of(char32_t letter) {
     return boost::nowide::utf::convert_string<char>(&letter, &letter + 1);
-}
-
-std::string code_of(char32_t letter) {
-    return fmt::format("[{:04X}]", static_cast<unsigned>(letter));
 }
 
 std::vector<std::uint8_t> drawn(const std::string& text, float size_share, int height_px) {
@@ -101,6 +96,20 @@ std::string with_drawable_letters(std::string_view text) {
                         ? text_of(letter)
                         : code_of(letter);
     return drawable;
+}
+
+Image borrowed_lettering(const std::string& text, double size_px, int height_px) {
+    // Marks of direction and joiners are blank in any font.
+    const auto is_missing = [](char32_t letter) {
+        const bool is_blank = (letter >= 0x2000 && letter < 0x2070) || letter == 0x3000;
+        return !font_has(letter) && !is_blank && drawn_letter(letter, 32).empty();
+    };
+    Image cover;
+    if (std::ranges::any_of(letters_of(text), is_missing)) return cover;
+    cover.pixels = browser::draw_text(text, static_cast<float>(size_px), height_px);
+    cover.height = height_px;
+    cover.width = static_cast<int>(cover.pixels.size()) / height_px;
+    return cover;
 }
 
 }  // namespace ezmap::ui
