@@ -73,8 +73,9 @@ bool differ(const std::string& a, const std::string& b) {
 }  // namespace
 
 bool is_result_file(std::string_view path) {
-    return path.ends_with(journal_ending) ||
-           std::ranges::any_of(result_endings, [&](auto end) { return path.ends_with(end); });
+    const auto ends_path = [&](std::string_view end) { return path.ends_with(end); };
+    return ends_path(journal_ending) || std::ranges::any_of(result_endings, ends_path) ||
+           std::ranges::any_of(page_endings, ends_path);
 }
 
 bool are_of_one_eye(std::span<const FoundScan> scans) {
@@ -119,6 +120,7 @@ Intake plan_intake(std::span<const FoundScan> found, std::vector<FileNote> failu
         if (row) follow_row(*row, info, arrival, intake);
         try {
             with_entered_values(info, arrival.entered);
+            require_possible_date(info, arrival.entered);
             intake.arrivals.push_back(std::move(arrival));
         } catch (const InputError& error) {
             if (!arrival.unasked) intake.failures.push_back(note_on(info, error.what()));

@@ -8,7 +8,6 @@
 
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
-#include "session/grading/practice.hpp"
 #include "session/keeping/autosaving.hpp"
 #include "session/keeping/exports.hpp"
 #include "session/keeping/saving.hpp"
@@ -19,10 +18,13 @@
 #include "session/results/comparing.hpp"
 #include "session/results/following.hpp"
 #include "session/results/modelling.hpp"
+#include "session/results/patient_view.hpp"
 #include "session/results/scan_list.hpp"
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/teaching/classroom.hpp"
+#include "session/teaching/practice.hpp"
 #include "session/trial/reading_centre.hpp"
 
 namespace ezmap {
@@ -49,12 +51,14 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Classroom classroom;
     Opening opening;
     Desk desk;
     Practice practice;
     ScanList list;
     CohortTable cohort;
     Following follow_up;
+    PatientView patient;
     Modelling modelling;
     Comparing agreement;
     Exports exports;
@@ -122,6 +126,8 @@ public:
     void step_up(int steps);
     void hide_identities(bool hides);
     void dismiss_notices();
+    /// To screen readers.
+    void announce(std::string text);
 
     // Changing the study. The rest is in `desk`, `follow_up` and `agreement`.
 

@@ -173,9 +173,8 @@ const Measurements& Study::numbers(ScanId scan, GradingId id) const {
         Measurements measured = measure(info_of(scan, id), content(scan, id));
         cache.packed_map = pack_map(std::exchange(measured.map, {}));
         if (const auto both = averaged(this->scan(scan), grading(scan, id)); !both.empty()) {
-            const std::optional<ScanPoint> fovea = measured.fovea;
-            measured = mean_numbers(numbers(scan, both[0]), numbers(scan, both[1]));
-            measured.fovea = fovea;
+            measured = with_mean_numbers(std::move(measured), numbers(scan, both[0]),
+                                         numbers(scan, both[1]));
         }
         cache.numbers = std::move(measured);
     }

@@ -6,6 +6,7 @@
 
 #include "formats/byte_source.hpp"
 #include "measure/measurements.hpp"
+#include "report/drawing/drawing.hpp"
 #include "report/map_layers.hpp"
 #include "scan/image.hpp"
 
@@ -28,8 +29,10 @@ struct MapFigure {
     std::string compared;  ///< With `difference`: the other grading's name.
     std::optional<double> dice;
     bool overlay = true;  ///< Without it, there is nothing of the grading.
+    int side_px = 768;    ///< The words keep their size.
 };
 
+Drawing map_drawing(const MapFigure& figure);
 Bytes map_png(const MapFigure& figure);
 
 /// A whole SVG file, which may also stand inside HTML. Its text is text.

@@ -4,9 +4,12 @@
 
 #include "formats/common/text.hpp"
 #include "formats/limits.hpp"
+#include "formats/npy.hpp"
 #include "queue/simulated_file.hpp"
 #include "scan/error.hpp"
+#include "session/teaching/classroom.hpp"
 #include "session/workspace.hpp"
+#include "simulate/teaching_cases.hpp"
 #include "study/grading_files.hpp"
 
 namespace ezmap {
@@ -19,6 +22,18 @@ constexpr double most_manifest_bytes = 10e6;
 bool is_table(const FileRef& file) { return is_named_as_table(file.path); }
 bool is_array(const FileRef& file) { return extension_of(file.path) == "npy"; }
 auto depth_of(const std::string& path) { return std::ranges::count(path, '/'); }
+
+/// As against a grading of the scan, which has a few values for each A-scan.
+bool holds_volume(Bytes npy, const ScanInfo& scan) try {
+    constexpr int least_rows = 16;
+    const std::vector<std::int64_t> shape = read_npy_header(*memory_source(std::move(npy))).shape;
+    double values = 1;
+    for (const std::int64_t size : shape) values *= static_cast<double>(size);
+    return shape.size() > 2 && (std::ranges::min(shape) >= least_rows ||
+                                values > 1.0 * least_rows * scan.bscans * scan.width);
+} catch (const InputError&) {
+    return false;
+}
 
 /// One inside a folder is merely among its files.
 bool is_model(const FileRef& file) {
@@ -103,6 +118,8 @@ void Opening::open(std::vector<FileRef> files) {
         return;
     }
     if (files.empty() || !begin_batch()) return;
+    classroom_.take_scores_from(files);
+    if (files.empty()) return;
     std::vector<FileRef> models;
     std::ranges::copy_if(files, std::back_inserter(models), is_model);
     std::erase_if(files, is_model);
@@ -121,7 +138,15 @@ void Opening::reopen(std::vector<FileRef> files) {
 
 void Opening::route(std::vector<FileRef> files) {
     if (workspace_.scan() && files.size() <= 2 && std::ranges::all_of(files, is_array)) {
-        import_grading(workspace_.selected, files);
+        const auto take = [this, files, id = workspace_.selected,
+                           info = workspace_.scan()->info](std::optional<Bytes> bytes) {
+            if (!bytes || holds_volume(std::move(*bytes), info)) {
+                open_scans({.files = files});
+            } else {
+                import_grading(id, files);
+            }
+        };
+        workspace_.read_whole(files.front(), limits::image_bytes, take);
     } else if (std::ranges::all_of(files, is_table)) {
         open_table(files);
     } else {
@@ -190,11 +215,20 @@ void Opening::open_table(const std::vector<FileRef>& files) {
 
 void Opening::open_simulated(std::string_view case_name) {
     if (!begin_batch()) return;
-    std::vector<FileRef> files = simulated_files(case_name);
-    if (files.empty()) {
-        workspace_.notify_error("There is no simulated case of that name.");
+    const auto cases = teaching_cases();
+    const auto found = std::ranges::find_if(cases, [&](const TeachingCase& each) {
+        return equal_ignoring_case(each.name, trimmed(case_name)) ||
+               equal_ignoring_case(each.title, trimmed(case_name));
+    });
+    if (found == cases.end()) {
+        std::string names;
+        for (const TeachingCase& each : cases)
+            names.append(names.empty() ? "" : ", ").append(each.name);
+        workspace_.notify_error("There is no simulated case of that name. Use one of: " + names +
+                                ".");
         return;
     }
+    std::vector<FileRef> files = simulated_files(found->name);
     workspace_.screen = files.size() > 1 ? Screen::follow_up : Screen::scan;
     table_.set_chosen(false);
     workspace_.queue.open(std::move(files));

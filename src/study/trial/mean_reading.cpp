@@ -65,8 +65,10 @@ Grading midway(Grading a, const Measurements& of_a, const Grading& b, const Meas
     return a;
 }
 
-Measurements mean_numbers(const Measurements& a, const Measurements& b) {
+Measurements with_mean_numbers(Measurements midway, const Measurements& a, const Measurements& b) {
     Measurements mean;
+    mean.fovea = midway.fovea;
+    mean.inner_layers = std::move(midway.inner_layers);
     for (const Quantity& quantity : all_quantities()) {
         const std::optional<double> x = quantity.of(a);
         const std::optional<double> y = quantity.of(b);

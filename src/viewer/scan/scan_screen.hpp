@@ -7,10 +7,11 @@
 
 #include "measure/retina/sectors.hpp"
 #include "viewer/common/bscan_pane.hpp"
+#include "viewer/common/map_pane.hpp"
 #include "viewer/common/page.hpp"
+#include "viewer/common/trend_view.hpp"
 #include "viewer/gl/surface.hpp"
 #include "viewer/scan/caliper.hpp"
-#include "viewer/scan/map_pane.hpp"
 #include "viewer/ui/plot_view.hpp"
 
 // The selected scan: its map and results above its B-scan.
@@ -66,11 +67,23 @@ struct SectorTable {
 struct Tour {
     std::optional<int> step;
     double step_started_s = 0;
+    int announced_step = -1;
 };
 
 struct PracticePanel {
     ui::PlotView bland_altman;
-    std::size_t cases_plotted = 0;
+    std::string plotted;             ///< Which scores that is of.
+    std::vector<std::string> names;  ///< Of those, with their Dice.
+    Practice::Stage drawn_stage = Practice::Stage::off;
+};
+
+/// Which panel is shown, where not all fit.
+struct CompactLayout {
+    enum class Part : std::uint8_t { bscan, side, map };
+
+    Part beside_bscan = Part::side;
+    Part alone = Part::bscan;
+    bool had_task = false;
 };
 
 struct ScanScreen {
@@ -80,13 +93,19 @@ struct ScanScreen {
     SectorTable sectors;
     Tour tour;
     PracticePanel practice;
+    CompactLayout compact;
     int side_tab = 0;
     bool history_open = false;
-    float top_fraction = 0.5F;
-    float map_fraction = 0.54F;
+    TrendView trend;
+    bool trend_stands_apart = false;  ///< Otherwise it follows the results.
+    /// Until their splitters are dragged, these follow from the window's size.
+    std::optional<float> top_fraction;
+    std::optional<float> map_fraction;
 };
 
 void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen);
+/// What `MapPanel::layer` counts.
+std::vector<std::string> map_layer_names();
 /// What a reader has once their package has no scan to show. Returns whether that is so.
 bool draw_package_end(Page& page, bool& save_dialog_open);
 void start_tour(Page& page, ScanScreen& screen);
