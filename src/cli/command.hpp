@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct Option {
     /// What it holds beforehand is the default. A list takes every positional argument, or one
     /// value each time that its option is given.
     std::variant<bool*, int*, double*, std::optional<double>*, std::string*,
-                 std::vector<std::string>*>
+                 std::vector<std::string>*, std::pair<std::string, std::string>*>
         target;
     bool required = false;
     std::vector<std::string> choices;  ///< In any letter case.

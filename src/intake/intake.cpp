@@ -8,6 +8,7 @@
 
 #include "intake/row_matching.hpp"
 #include "scan/error.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -72,8 +73,9 @@ bool differ(const std::string& a, const std::string& b) {
 }  // namespace
 
 bool is_result_file(std::string_view path) {
-    return path.ends_with(journal_ending) ||
-           std::ranges::any_of(result_endings, [&](auto end) { return path.ends_with(end); });
+    const auto ends_path = [&](std::string_view end) { return path.ends_with(end); };
+    return ends_path(journal_ending) || std::ranges::any_of(result_endings, ends_path) ||
+           std::ranges::any_of(page_endings, ends_path);
 }
 
 bool are_of_one_eye(std::span<const FoundScan> scans) {
@@ -118,6 +120,7 @@ Intake plan_intake(std::span<const FoundScan> found, std::vector<FileNote> failu
         if (row) follow_row(*row, info, arrival, intake);
         try {
             with_entered_values(info, arrival.entered);
+            require_possible_date(info, arrival.entered);
             intake.arrivals.push_back(std::move(arrival));
         } catch (const InputError& error) {
             if (!arrival.unasked) intake.failures.push_back(note_on(info, error.what()));
@@ -128,6 +131,8 @@ Intake plan_intake(std::span<const FoundScan> found, std::vector<FileNote> failu
 
 ScanId admit(Study& study, ScanInfo as_read, const Arrival& arrival) {
     const ScanId id = study.add_scan(std::move(as_read));
+    // A locked study takes in nothing but the images of its own scans.
+    if (study.is_locked()) return id;
     if (!arrival.patient.empty()) study.assign_patient(id, arrival.patient);
     study.set_visit(id, arrival.visit);
     study.set_entered_values(id, arrival.entered);
@@ -136,6 +141,11 @@ ScanId admit(Study& study, ScanInfo as_read, const Arrival& arrival) {
 
 Recognition recognise(Study& study, ScanId id, const std::string& fingerprint) {
     const StudyScan& fresh = study.scan(id);
+    if (study.is_locked() &&
+        std::ranges::count(study.scans(), fingerprint, &StudyScan::fingerprint) == 0) {
+        study.remove_scan(id);
+        return {{}, true, std::string(locked_refusal)};
+    }
     const auto twin = std::ranges::find_if(study.scans(), [&](const StudyScan& other) {
         return other.fingerprint == fingerprint && other.id != id && !other.awaits_files;
     });

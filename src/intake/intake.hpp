@@ -19,6 +19,8 @@ namespace ezmap {
 /// What `analyze --out` writes for each scan, and what a run leaves so that it can resume.
 inline constexpr std::array<std::string_view, 4> result_endings{".ez.npy", ".lines.npy", ".map.png",
                                                                 ".report.html"};
+inline constexpr std::array<std::string_view, 5> page_endings{
+    ".report.pdf", ".report.dcm", ".note.txt", ".large-print.pdf", ".large-print.html"};
 inline constexpr std::string_view journal_ending = ".ezmap-finished";
 
 /// Such files may lie among the scans, and a map is no B-scan.
@@ -66,6 +68,7 @@ struct Recognition {
     /// The study held it already, and the new scan has gone.
     bool duplicate = false;
     std::string error;  ///< For a duplicate that was said to be another patient's or visit's.
+                        ///< A scan that is new to a locked study goes likewise, and `scan` is none.
 };
 
 /// Call it once all of a scan's B-scans are read.

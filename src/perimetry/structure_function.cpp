@@ -189,7 +189,7 @@ StructureFunction lay_on_scan(const Examination& examination, const Registration
     const ScanGeometry geometry(info);
     const EzMap& map = measurements.map;
     const ValueMap retina = thickness_map(info, grading, Line::ilm, Line::bm);
-    const ValueMap outer_nuclear = thickness_map(info, grading, Line::dinl, Line::prpe);
+    const ValueMap outer_nuclear = outer_nuclear_map(info, grading, map);
     // A stimulus meets no outer segments where the EZ is gone, and that is a thickness too.
     ValueMap outer_segments = os_thickness_map(info, grading, map);
     for (std::size_t ascan = 0; ascan < map.values.size(); ++ascan) {

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "measure/quantities.hpp"
+#include "queue/simulated_file.hpp"
 #include "scan/json_fields.hpp"
+#include "simulate/teaching_cases.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 namespace {
@@ -37,7 +40,12 @@ std::string status_of(const Session& session, std::string_view state) {
         return fmt::format("Analysing, {} % done.", static_cast<int>(fraction * 4) * 25);
     }
     const ListedScan* row = session.list.find(session.selected());
-    return row ? row->patient_title + ", " + row->title + "." : "Done.";
+    const StudyScan* scan = session.study().find(session.selected());
+    if (!row || !scan) return "Done.";
+    const std::string status = row->patient_title + ", " + row->title + ".";
+    const auto visit = teaching_visit(scan->info);
+    return visit ? fmt::format("{} {}: {}", status, visit->of->title, visit->of->description)
+                 : status;
 }
 
 json number(std::string_view key, const json& value, std::string_view text) {
@@ -58,7 +66,9 @@ void add_results(json& values, const ScanView& scan) {
         line(fmt::format("Grading: {}, {}of record", scan.shown->name, counts ? "" : "not "),
              {{"grading", scan.shown->name}, {"record", json(counts).dump()}}));
     const GradingOrigin& origin = scan.shown->content->origin;
-    values.push_back(line(origin_text(origin), {{"method", origin.method}}));
+    values.push_back(
+        line(origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)),
+             {{"method", origin.method}}));
     if (!origin.model_name.empty()) values.push_back(line("", {{"model", model_text(origin)}}));
     if (!origin.backend.empty()) {
         values.push_back(line("Computed with " + origin.backend, {{"backend", origin.backend}}));

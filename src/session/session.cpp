@@ -4,7 +4,9 @@
 #include <ranges>
 
 #include "formats/common/text.hpp"
+#include "scan/error.hpp"
 #include "session/workspace.hpp"
+#include "study/readers.hpp"
 
 namespace ezmap {
 
@@ -12,19 +14,22 @@ Session::Session(Host& host)
     : workspace_(std::make_unique<Workspace>(host)),
       method(*workspace_),
       table(*workspace_),
+      classroom(*workspace_, table),
       overlays(*workspace_),
-      opening(*workspace_, method, table, overlays.intake),
+      opening(*workspace_, method, table, classroom, overlays.intake),
       desk(*workspace_),
-      worklist(*workspace_, desk),
       practice(*workspace_, desk),
       list(*workspace_),
       cohort(*workspace_, list),
       follow_up(*workspace_, table),
-      modelling(follow_up, table),
+      patient(*workspace_, follow_up),
+      modelling(*workspace_, follow_up, table),
       agreement(*workspace_, table),
       exports(*workspace_, list),
       saving(*workspace_),
-      autosaving(*workspace_) {}
+      autosaving(*workspace_),
+      worklist(*workspace_, desk, autosaving),
+      trial(*workspace_, list) {}
 
 Session::~Session() = default;
 
@@ -42,12 +47,19 @@ bool Session::advance() {
     overlays.advance(budget);
     saving.advance(budget);
     autosaving.advance();
+    if (workspace.screen != Screen::follow_up) follow_up.keep_tried_plan();
     if (workspace.screen == Screen::follow_up) {
         follow_up.advance(budget);
         modelling.advance();
     }
     if (workspace.screen == Screen::agreement) agreement.advance(budget);
+    patient.advance(budget);
     list.advance(budget);
+    // It needs the list's numbers, and may make a scan final, which the list must then show.
+    if (trial.in_use() || trial.shows_quality || workspace.screen == Screen::trial) {
+        trial.advance(budget);
+        list.advance(budget);
+    }
     if (workspace.screen == Screen::cohort) cohort.advance();
     dispatch();
     return budget.ran_out();
@@ -116,7 +128,12 @@ std::optional<bool> Session::opening_succeeded() const {
 }
 
 ScreenText Session::screen_text() const {
-    if (screen() == Screen::scan || overlays.intake.is_working()) return overlays.text();
+    if (overlays.intake.is_working()) return overlays.text();
+    if (screen() == Screen::agreement && classroom.findings())
+        return screen_text_of(*classroom.findings(), "");
+    if (screen() == Screen::patient) return patient.text();
+    if (const std::optional<ScreenText> text = trial.text()) return *text;
+    if (screen() == Screen::scan) return overlays.text();
     if (screen() == Screen::agreement) return agreement.text();
     return screen() == Screen::follow_up ? modelling.text() : ScreenText{};
 }
@@ -169,6 +186,8 @@ void Session::step_up(int steps) {
 void Session::hide_identities(bool hides) { workspace_->hide_identities = hides; }
 void Session::dismiss_notices() { workspace_->notices.clear(); }
 
+void Session::announce(std::string text) { workspace_->announcement = std::move(text); }
+
 void Session::set_reader(const std::string& name) {
     if (!is_masked()) workspace_->study.set_reader(name);
 }
@@ -186,6 +205,11 @@ void Session::set_label(PatientId patient, const std::string& label) {
     workspace_->study.set_label(patient, std::string(trimmed(label)));
 }
 
+void Session::save_package(const PackageChoices& choices) {
+    trial.require_up_to_date();
+    saving.begin_package(choices);
+}
+
 void Session::analyse_selected() { workspace_->analyse(workspace_->visible_scan().id); }
 
 void Session::cancel_analysis() {
@@ -194,7 +218,12 @@ void Session::cancel_analysis() {
 }
 
 void Session::close(ScanId id) {
-    if (study().find(id)) workspace_->close(id);
+    if (!study().find(id)) return;
+    if (const std::string obstacle = obstacle_to_close(study(), study().scan(id));
+        !obstacle.empty()) {
+        throw InputError(obstacle);
+    }
+    workspace_->close(id);
 }
 
 void Session::report_error(std::string text) { workspace_->notify_error(std::move(text)); }

@@ -9,7 +9,6 @@
 #include "session/function/overlaying.hpp"
 #include "session/grading/desk.hpp"
 #include "session/grading/masked_worklist.hpp"
-#include "session/grading/practice.hpp"
 #include "session/keeping/autosaving.hpp"
 #include "session/keeping/exports.hpp"
 #include "session/keeping/saving.hpp"
@@ -20,10 +19,14 @@
 #include "session/results/comparing.hpp"
 #include "session/results/following.hpp"
 #include "session/results/modelling.hpp"
+#include "session/results/patient_view.hpp"
 #include "session/results/scan_list.hpp"
 #include "session/runtime.hpp"
 #include "session/scan_view.hpp"
 #include "session/screen.hpp"
+#include "session/teaching/classroom.hpp"
+#include "session/teaching/practice.hpp"
+#include "session/trial/reading_centre.hpp"
 
 namespace ezmap {
 
@@ -49,19 +52,22 @@ public:
     Runtime runtime;
     MethodPicker method;
     OpenTable table;
+    Classroom classroom;
     Overlaying overlays;
     Opening opening;
     Desk desk;
-    MaskedWorklist worklist;
     Practice practice;
     ScanList list;
     CohortTable cohort;
     Following follow_up;
+    PatientView patient;
     Modelling modelling;
     Comparing agreement;
     Exports exports;
     Saving saving;
     Autosaving autosaving;
+    MaskedWorklist worklist;
+    ReadingCentre trial;
 
     /// A refusal becomes a notice.
     void run(const Command& command);
@@ -122,12 +128,15 @@ public:
     void step_up(int steps);
     void hide_identities(bool hides);
     void dismiss_notices();
+    /// To screen readers.
+    void announce(std::string text);
 
     // Changing the study. The rest is in `desk`, `follow_up` and `agreement`.
 
     void set_reader(const std::string& name);
     void enter_values(const TypedValues& typed);
     void set_label(PatientId patient, const std::string& label);
+    void save_package(const PackageChoices& choices);
     void analyse_selected();
     void cancel_analysis();
     void close(ScanId id);

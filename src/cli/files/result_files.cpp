@@ -11,6 +11,7 @@
 #include "formats/disk_files.hpp"
 #include "intake/intake.hpp"
 #include "measure/quantities.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/map_figure.hpp"
 #include "scan/error.hpp"
 #include "segment/model_identity.hpp"
@@ -74,10 +75,12 @@ const std::string* ResultFolder::mark_of(const std::string& name) {
     if (const auto known = marks_.find(lower_case(name)); known != marks_.end()) {
         return &known->second;
     }
-    const bool taken = std::ranges::any_of(result_endings, [&](std::string_view ending) {
+    const auto exists = [&](std::string_view ending) {
         std::error_code ignored;
         return fs::exists(fs::symlink_status(path_of(name, ending), ignored));
-    });
+    };
+    const bool taken =
+        std::ranges::any_of(result_endings, exists) || std::ranges::any_of(page_endings, exists);
     return taken ? &(marks_[lower_case(name)] = mark_in(path_of(name, report_ending))) : nullptr;
 }
 
@@ -102,7 +105,7 @@ std::string ResultFolder::write(const Wish& wish, const std::string& owner,
         ez_npy(report.measurements.map), lines_npy(report.grading),
         map_png({.info = report.info,
                  .fundus = report.fundus,
-                 .measurements = report.measurements,
+                 .measurements = with_map_as_drawn(report.grading, report.measurements),
                  .grading = grading.empty() ? origin_text(report.grading.origin) : grading})};
 
     const std::scoped_lock lock(mutex_);

@@ -9,6 +9,8 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
 #include "report/drawing/markup.hpp"
+#include "report/drawing/plot.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "study/readers.hpp"
@@ -47,8 +49,11 @@ std::string results_table(const Measurements& measurements, const Grading& gradi
                                           : "95 % interval";
     std::string rows;
     for (const Quantity& quantity : all_quantities()) {
-        if (!quantity.of(measurements) || !quantity.bound_of.empty()) continue;
-        rows += row(quantity.label, value_text(quantity, measurements), "number");
+        if (!quantity.is_listed(measurements)) continue;
+        const std::string angle = angle_text(quantity, measurements);
+        rows +=
+            row(quantity.label,
+                value_text(quantity, measurements) + (angle.empty() ? "" : ", " + angle), "number");
         rows += row(interval, interval_text(quantity, measurements), "number");
     }
     if (rows.empty()) return "<p>Nothing could be measured.</p>\n";
@@ -64,7 +69,8 @@ std::string sectors_table(const ScanReport& report) {
     html += "</tr></thead><tbody>\n";
     for (const SectorQuantity& quantity : sector_quantities()) {
         if (quantity.key.empty()) continue;
-        html += fmt::format("<tr><th scope=\"row\">{} ({})</th>", quantity.label, quantity.unit);
+        html += fmt::format("<tr><th scope=\"row\">{}</th>",
+                            with_unit(std::string(quantity.label), std::string(quantity.unit)));
         for (const SectorValues& sector : *grid)
             html += fmt::format("<td class=\"number\">{}</td>", quantity.text(sector));
         html += "</tr>\n";
@@ -82,18 +88,8 @@ std::string cautions(const ScanReport& report) {
     return items.empty() ? "" : "<ul class=\"flags\">\n" + items + "</ul>\n";
 }
 
-std::string identity_text(const Identity& identity) {
-    std::string text;
-    for (const std::string& part :
-         {identity.name, identity.patient_number,
-          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
-        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
-    }
-    return text;
-}
-
 std::string grading_text(const ScanReport& report) {
-    const std::string origin = origin_text(report.grading.origin);
+    const std::string origin = origin_text(origin_in_effect(report.grading.origin, report.record));
     return report.record.name.empty() ? origin : fmt::format("{} ({})", report.record.name, origin);
 }
 
@@ -106,12 +102,12 @@ std::string facts_table(const ScanReport& report) {
         rows += row("Model",
                     model_text(origin) + (origin.backend.empty() ? "" : ", on " + origin.backend));
     }
-    if (origin.kind == GradingOrigin::Kind::reader) {
-        rows +=
-            row("Corrected by", signature_text(record.made) + (record.masked ? ", masked" : ""));
-    } else if (origin.kind == GradingOrigin::Kind::model) {
+    const std::vector<Signature> authors = authors_of(origin, record);
+    for (const Signature& author : authors) rows += row("Corrected by", signature_text(author));
+    if (authors.empty() && (origin.kind == GradingOrigin::Kind::model || record.signed_off)) {
         rows += row("Corrected by", "nobody");
     }
+    rows += row("Masking", masking_text(record));
     if (record.signed_off) rows += row("Signed off by", signature_text(*record.signed_off));
     for (const Review& review : record.reviews) {
         rows +=
@@ -138,7 +134,7 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
     constexpr double page_mm = 250;
     constexpr double unzoomed_mm =
         85;  // The title, the footer and the B-scan, which stays as wide.
-    constexpr double other_mm = 54;
+    const double other_mm = 29 + 5.0 * static_cast<double>(sector_quantities().size());
     constexpr double map_mm = 88;
     constexpr double line_mm = 4.1;
     const double column_mm =
@@ -150,6 +146,16 @@ double zoom_to_fit(const std::string& label, const std::string& flags, const std
 }
 
 }  // namespace
+
+std::string identity_text(const Identity& identity) {
+    std::string text;
+    for (const std::string& part :
+         {identity.name, identity.patient_number,
+          identity.birth_date ? "born " + iso_text(*identity.birth_date) : ""}) {
+        if (!part.empty()) text += (text.empty() ? "" : ", ") + part;
+    }
+    return text;
+}
 
 int report_bscan(const Measurements& measurements) {
     const int bscans = measurements.map.bscans;
@@ -163,9 +169,10 @@ std::string scan_report_html(const ScanReport& report) {
     const int bscan = report_bscan(measurements);
     const bool foveal = measurements.fovea && !measurements.has(Flag::fovea_not_found);
     const std::string identity = with_identity ? identity_text(info.identity) : "";
+    const Measurements drawn = with_map_as_drawn(grading, measurements);
     const std::string map = map_svg({.info = info,
                                      .fundus = fundus,
-                                     .measurements = measurements,
+                                     .measurements = drawn,
                                      .etdrs_grid = true,
                                      .marked_bscan = bscan});
     const std::string flags = cautions(report);
@@ -184,8 +191,8 @@ std::string scan_report_html(const ScanReport& report) {
 {}</div>)",
         zoom_to_fit(label, flags, results, facts), visit_text(info),
         identity.empty() ? "" : " · " + escaped(identity), flags, map, results, facts,
-        bscan_svg(info, image, grading.bscans[bscan], measurements.map.row(bscan)), bscan + 1,
-        info.bscans, foveal ? ", through the fovea" : "", sectors_table(report));
+        bscan_svg(info, image, grading.bscans[bscan], drawn.map.row(bscan)), bscan + 1, info.bscans,
+        foveal ? ", through the fovea" : "", sectors_table(report));
     return report_page(
         fmt::format("Ellipsoid zone report: {}{}", label, info.simulated ? " (simulated)" : ""),
         body, css);

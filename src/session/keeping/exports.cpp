@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "measure/ez/overlap.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "report/tables/records.hpp"
@@ -94,14 +96,16 @@ Download Exports::numbers(Numbers which, Form form) const {
     return {name + (rows.size() == 1 ? ".json" : ".jsonl"), "application/json", lines};
 }
 
-Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const {
+Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png, bool overlay) const {
     const ScanView scan = measured_scan();
     const Measurements& measured = *scan.measured();
+    const Measurements drawn = with_map_as_drawn(*scan.shown->content, measured);
     MapFigure figure{.info = scan.info,
                      .fundus = workspace_.queue.fundus(scan.id),
-                     .measurements = measured,
+                     .measurements = drawn,
                      .etdrs_grid = etdrs_grid,
-                     .grading = scan.shown->name};
+                     .grading = scan.shown->name,
+                     .overlay = overlay};
     ValueMap values;
     AScanMap<Difference> difference;
     if (layer && ScanGeometry(scan.info).has_map()) {
@@ -110,10 +114,11 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
         figure.values = &values;
         figure.bar = layer->bar;
         figure.title = layer->name;
-    } else if (scan.compared) {
+    } else if (scan.compared && overlay) {
         difference = difference_map(measured.map, scan.compared->measured->map);
         figure.difference = &difference;
-        figure.grading += " against " + scan.compared->name;
+        figure.compared = scan.compared->name;
+        figure.dice = dice(measured.map, scan.compared->measured->map);
     }
     if (as_png) return binary(stem() + ".map.png", "image/png", map_png(figure));
     return svg_download(stem() + ".map", map_svg(figure), false);
@@ -122,11 +127,13 @@ Download Exports::map(const MapLayer* layer, bool etdrs_grid, bool as_png) const
 Download Exports::bscan(bool as_png) const {
     const ScanView scan = measured_scan();
     const int bscan = workspace_.bscan();
-    return svg_download(fmt::format("{}.bscan-{}", stem(), bscan + 1),
-                        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
-                                  scan.shown->content->bscans[bscan],
-                                  scan.measured()->map.row(bscan), scan.shown->name),
-                        as_png);
+    return svg_download(
+        fmt::format("{}.bscan-{}", stem(), bscan + 1),
+        bscan_svg(scan.info, workspace_.queue.pixels(scan.id).bscans[bscan].image,
+                  scan.shown->content->bscans[bscan],
+                  states_as_drawn(*scan.shown->content, scan.measured()->map, bscan),
+                  scan.shown->name),
+        as_png);
 }
 
 Download Exports::array(Array which) const {

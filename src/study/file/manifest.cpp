@@ -6,14 +6,18 @@
 #include <cstring>
 #include <map>
 
+#include "formats/common/text.hpp"
 #include "measure/quantities.hpp"
 #include "scan/calendar.hpp"
 #include "scan/json_fields.hpp"
 #include "scan/scan_json.hpp"
 #include "study/changes/changes.hpp"
 #include "study/file/rules.hpp"
+#include "study/file/seal.hpp"
+#include "study/follow_up/followed.hpp"
 #include "study/parts.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/protocol_file.hpp"
 
 namespace ezmap {
 
@@ -51,7 +55,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AuditEntry::Topic, {{AuditEntry::Topic::scan, "scan
                                                  {AuditEntry::Topic::grading, "grading"},
                                                  {AuditEntry::Topic::record, "record"},
                                                  {AuditEntry::Topic::patient, "patient"},
-                                                 {AuditEntry::Topic::plan, "plan"}})
+                                                 {AuditEntry::Topic::plan, "plan"},
+                                                 {AuditEntry::Topic::trial, "trial"}})
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Transform, {{Transform::none, "none"},
+                                         {Transform::sqrt, "sqrt"},
+                                         {Transform::log, "log"}})
 
 template <typename T>
 void to_json(json& out, const Version<T>& version) {
@@ -80,17 +89,26 @@ EZMAP_JSON_FIELDS(Affine, x_axis, y_axis, origin)
 EZMAP_JSON_FIELDS(Alignment, baseline, baseline_from_scan, basis, fit)
 EZMAP_JSON_FIELDS(TrialVisit, name, arm)
 EZMAP_JSON_FIELDS(NoiseBand, root_area_mm)
-EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds)
+EZMAP_JSON_FIELDS(RatePlan, measure, noise, include_lower_bounds, own_bands, include_unconfirmed)
 EZMAP_JSON_FIELDS(GradingsToCompare, methods, reference, quantity_key, include_lower_bounds)
 EZMAP_JSON_FIELDS(AgreementPlan, gradings, percent, ensemble, log_axis)
+EZMAP_JSON_FIELDS(ModelPlan, transform, by_group, control)
+EZMAP_JSON_FIELDS(TrialPlan, slowing_percent, power_percent, years, every_months, visit_months,
+                  drop_out_percent)
+EZMAP_JSON_FIELDS(CohortPlan, model, trial, every_scale)
 EZMAP_JSON_FIELDS(Person, uid, since, pseudonym, keys, same_as, label)
 EZMAP_JSON_FIELDS(AuditEntry, by, grading, what, old_value, new_value, topic, subject, automatic,
                   uid, order, replaces)
-EZMAP_JSON_FIELDS(GradingRecord, made, masked, signed_off, reviews)
+EZMAP_JSON_FIELDS(Decision, grading, readings, rule, adjudicator, comment)
+EZMAP_JSON_FIELDS(Waiver, reason, checks)
+EZMAP_JSON_FIELDS(Lock, locked, reason, table, uid, order, by, program, rules)
+EZMAP_JSON_FIELDS(Package, uid, reader)
+EZMAP_JSON_FIELDS(GradingRecord, made, masked, from_package, unmasked, earlier_authors, untouched,
+                  signed_off, reviews)
 EZMAP_JSON_FIELDS(NamedGrading::Kept, change, since, name, named, parent_name, outdated, fovea,
-                  base, changes)
-EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, visit, left_out, is_baseline,
-                  aligned_by_hand, vessels, has_had_record)
+                  base, changes, mean_of)
+EZMAP_JSON_FIELDS(StudyScan::Kept, since, moved_to, entered, record, decision, waiver, visit,
+                  left_out, is_baseline, aligned_by_hand, vessels, has_no_fundus, has_had_record)
 // NOLINTEND(misc-use-internal-linkage, modernize-avoid-c-arrays)
 
 namespace {
@@ -146,9 +164,13 @@ json describe_numbers(const GradingCache& cache, Bytes& arrays) {
     }
     json flags = json::array();
     for (const Flag flag : numbers.flags) flags.push_back(name_of(flag));
-    return {{"values", std::move(values)}, {"lower_bounds", std::move(lower_bounds)},
-            {"flags", std::move(flags)},   {"fovea", numbers.fovea},
-            {"sectors", cache.sectors},    {"map", add_array(arrays, cache.packed_map)}};
+    return {{"values", std::move(values)},
+            {"lower_bounds", std::move(lower_bounds)},
+            {"flags", std::move(flags)},
+            {"fovea", numbers.fovea},
+            {"sectors", cache.sectors},
+            {"map", add_array(arrays, cache.packed_map)},
+            {"inner_layers", numbers.inner_layers}};
 }
 
 /// Whatever looks wrong is measured again.
@@ -171,6 +193,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
         numbers.flags.push_back(*flag);
     }
     require_near(in.at("fovea").get_to(numbers.fovea), info);
+    in.at("inner_layers").get_to(numbers.inner_layers);
     const auto map = array_at(arrays, in.at("map"));
     if (!is_packed_map(map, info)) return nullptr;
     auto cache = std::make_shared<GradingCache>();
@@ -180,7 +203,7 @@ std::shared_ptr<GradingCache> read_numbers(const json& in, const Bytes& arrays,
     return cache;
 }
 
-json describe_scan(const StudyScan& scan, bool with_identities, Bytes& arrays) {
+json describe_scan(const StudyScan& scan, bool with_identities, bool with_numbers, Bytes& arrays) {
     ScanInfo info = with_identities ? scan.as_read : without_identity(scan.as_read);
     json out = scan.kept;
     out["uid"] = scan.uid;
@@ -197,7 +220,7 @@ json describe_scan(const StudyScan& scan, bool with_identities, Bytes& arrays) {
         entry["parent"] = grading.parent;
         entry["origin"] = grading.origin;
         entry["made_with"] = grading.made_with;
-        entry["measured"] = describe_numbers(*grading.cache, arrays);
+        entry["measured"] = with_numbers ? describe_numbers(*grading.cache, arrays) : json();
         gradings.push_back(std::move(entry));
     }
     return out;
@@ -264,9 +287,7 @@ StudyScan read_scan(const json& in, const Bytes& arrays, bool numbers_hold) {
 
 void require_sound_plan(const StudyData& data) {
     for (const Version<RatePlan>& version : data.rate_plan) {
-        const double noise_mm = version.value.noise.root_area_mm;
-        if (version.value.measure != RatePlan().measure ||
-            !(noise_mm >= NoiseBand::least_mm && noise_mm <= NoiseBand::most_mm)) {
+        if (!obstacle_to_plan(version.value).empty()) {
             refuse_damaged_study("its plan has an impossible measure or noise band");
         }
     }
@@ -289,9 +310,13 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
                             bool with_identities, bool with_pictures) {
     const StudyData& data = study.data();
     json out{{"written_by", "EZMap " EZMAP_VERSION},
-             {"rules", rules_version()},
+             {"rules", study.numbers_rules()},
+             {"protocol", data.protocol},
+             {"locks", data.locks},
+             {"package", data.package},
              {"rate_plan", data.rate_plan},
              {"agreement_plan", data.agreement_plan},
+             {"cohort_plan", data.cohort_plan},
              {"people", json::array()},
              {"scans", json::array()},
              {"audit", json::array()}};
@@ -306,7 +331,8 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         patients.insert(scan.patient);
         people.insert(scan.uid);
         for (const Version<Uid>& move : scan.kept.moved_to) people.insert(move.value);
-        out["scans"].push_back(describe_scan(scan, with_identities, manifest.arrays));
+        out["scans"].push_back(
+            describe_scan(scan, with_identities, !data.package, manifest.arrays));
         if (!scan.kept.attachments.empty())
             out["scans"].back()["attachments"] = describe_attachments(scan, with_pictures);
         const auto add_part = [&](const Part& part) {
@@ -319,14 +345,19 @@ WrittenManifest manifest_of(const Study& study, const std::vector<ScanId>& scans
         people.insert(person.uid);
         out["people"].push_back(person);
     }
+    std::string link;
     for (const AuditEntry& entry : data.log) {
         const bool is_of_another =
             entry.topic == AuditEntry::Topic::patient && !people.contains(entry.subject);
         if (!numbers.contains(entry.scan) || is_of_another) continue;
-        out["audit"].emplace_back(entry)["scan"] = numbers.at(entry.scan);
+        json& written = out["audit"].emplace_back(entry);
+        written["scan"] = numbers.at(entry.scan);
+        link = chained(link, entry, entry.scan == ScanId{} ? Uid{} : study.scan(entry.scan).uid);
+        written["hash"] = link;
     }
     manifest.text =
         study_manifest_head() + out.dump(-1, ' ', false, json::error_handler_t::replace).substr(1);
+    add_seal(manifest.text, manifest.arrays);
     return manifest;
 }
 
@@ -336,7 +367,15 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
     StudyData data;
     in.at("rate_plan").get_to(data.rate_plan);
     in.at("agreement_plan").get_to(data.agreement_plan);
+    if (in.contains("cohort_plan")) in.at("cohort_plan").get_to(data.cohort_plan);
     require_sound_plan(data);
+    if (in.contains("locks")) {
+        in.at("protocol").get_to(data.protocol);
+        in.at("locks").get_to(data.locks);
+        in.at("package").get_to(data.package);
+    }
+    const bool is_locked = !data.locks.empty() && data.locks.back().locked;
+    const bool numbers_hold = is_locked || in.at("rules") == rules_version();
     std::set<Uid> people;
     for (const json& entry : in.at("people")) {
         Person& person = data.people.emplace_back(entry.get<Person>());
@@ -344,8 +383,7 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
         require_number(people.insert(person.uid).second && person.uid != Uid{} ? 1 : 0, 1, 1);
     }
     for (const json& entry : in.at("scans")) {
-        StudyScan& scan =
-            data.scans.emplace_back(read_scan(entry, arrays, in.at("rules") == rules_version()));
+        StudyScan& scan = data.scans.emplace_back(read_scan(entry, arrays, numbers_hold));
         scan.id = static_cast<ScanId>(data.scans.size());
         // Each has a person of its own, and the id by which its files will find it.
         require_number(people.erase(scan.uid), 1, 1);
@@ -359,6 +397,9 @@ StudyData read_manifest(const Bytes& manifest, const ReadMember& read) {
         const auto number = entry.at("scan").get<std::uint32_t>();
         require_number(number, 0, data.scans.size());
         added.scan = ScanId{number};
+    }
+    if ((in.contains("seal") || in.contains("locks")) && !seal_holds(as_text(manifest), arrays)) {
+        note_edit(data, as_text(manifest));
     }
     return data;
 }

@@ -20,7 +20,7 @@ void bring_up_to_date(DetailsForm& form, const StudyScan& scan) {
 
 void begin_row(const char* name) {
     ui::label(name, ui::palette().muted);
-    ImGui::SameLine(ui::em(10.5F));
+    ui::to_column_if_room(ui::em(10.5F), ui::em(7));
 }
 
 /// Returns whether Enter was pressed in it.
@@ -52,7 +52,7 @@ bool draw_scale_fields(TypedValues& typed, const StudyScan& scan) {
 }
 
 void draw_apply(Page& page, DetailsForm& form, bool entered) {
-    ImGui::SameLine();
+    ui::same_line_if_room(ui::button_width("Apply"));
     if (ui::primary_button("Apply") || entered) {
         page.send([&form](Session& s) {
             try {
@@ -90,7 +90,9 @@ void draw_scan_details(Page& page, const ScanView& view, ScanScreen& screen) {
         ui::warning("The opened files disagree on these values. Check them, and choose Apply.");
     }
     bool entered = draw_scale_fields(form.typed, scan);
-    entered |= draw_number_field(form.typed, scan, scale_field_count);
+    // An axial length is of no use without the scan's angle.
+    if (scan.as_read.width_degrees || scan.entered.axial_length_mm)
+        entered |= draw_number_field(form.typed, scan, scale_field_count);
     begin_row("Eye");
     const std::array<std::string, 3> eyes{"Unknown", "OD, right", "OS, left"};
     if (int eye = static_cast<int>(form.typed.eye); ui::combo("Eye", eye, eyes, ui::em(7)))

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/quantities.hpp"
 #include "measure/retina/maps.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/scan/parts.hpp"
@@ -48,7 +49,7 @@ gl::Surface::Grid grid_of(const ValueMap& thickness, const ScanGeometry& geometr
 }  // namespace
 
 void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, SurfacePane& state) {
-    auto& [surface, view, pan_zoom, cleaned] = state;
+    auto& [surface, view, pan_zoom, cleaned, is_being_saved] = state;
     ui::same_line_if_room(ui::em(8));
     ImGui::Checkbox("After clean-up", &cleaned);
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ui::em(0.125F));
@@ -63,7 +64,8 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
     view.zoom = static_cast<float>(pan_zoom.zoom);
 
     const Measurements* measured = scan.measured();
-    if (measured && scan.info.um_deep) {
+    if (measured &&
+        (value_of("os_thickness_um", *measured) || value_of("os_volume_mm3", *measured))) {
         const GradingView& shown = *scan.shown;
         surface.draw(pane.min, pane.max, view, gl::key_of(shown.revision, cleaned), [&] {
             const EzMap map = state.cleaned ? measured->map : states_of(*shown.content);
@@ -71,11 +73,13 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
                            geometry);
         });
         draw_colour_bar(pane, outer_segment_layer().bar);
-        ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1},
-                    scan.info.simulated ? "Simulated eye · drag to turn" : "Drag to turn");
+        std::string words = is_being_saved ? shown.name : "Drag to turn";
+        if (scan.info.simulated) words = "Simulated eye · " + words;
+        ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1}, words);
     } else {
         ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F},
-                    "This needs a grading and a depth scale");
+                    measured && scan.info.um_deep ? "This grading has no such values"
+                                                  : "This needs a grading and a depth scale");
     }
     ui::end_pane();
 }

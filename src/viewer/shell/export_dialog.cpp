@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/patient/page_files.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/browser/browser_host.hpp"
 #include "viewer/shell/shell.hpp"
@@ -10,6 +11,8 @@ namespace ezmap {
 namespace {
 
 using Make = std::function<Download(const Session&)>;
+
+void to_second_column() { ui::to_column_if_room(ui::em(13.5F), ui::em(18.8F)); }
 
 /// A row of the dialog: one thing, and a button for each form in which it can go out.
 class Row {
@@ -28,13 +31,18 @@ public:
     }
 
     bool button(const char* form, bool primary = false) {
-        ImGui::SameLine(ui::em(13.5F + 6.4F * static_cast<float>(buttons_++)));
         const ImVec2 size{ui::em(6), 0};
+        if (buttons_++ == 0) {
+            to_second_column();
+        } else {
+            ui::same_line_if_room(size.x);
+        }
         // By its place, so that it keeps the keyboard's focus when its words change.
         const std::string id = fmt::format("{}###{}", form, buttons_);
         const bool pressed =
             primary ? ui::primary_button(id.c_str(), size) : ImGui::Button(id.c_str(), size);
         ui::announce_name(fmt::format("{}: {}", name_, form));
+        if (primary) ui::prefer_focus();
         return pressed;
     }
 
@@ -77,6 +85,15 @@ void draw_report_row(Page& page, Shell& shell, bool ready) {
     row.save_button("HTML", [](const Session& s) { return s.exports.report(); });
 }
 
+void draw_patient_row(Row&& row) {
+    const auto as = [](PageForm form) {
+        return [form](const Session& s) { return patient_file(s, form); };
+    };
+    row.save_button("PDF", as(PageForm::pdf));
+    row.save_button("DICOM", as(PageForm::dicom));
+    row.copy_button(as(PageForm::note));
+}
+
 void draw_numbers_row(Row&& row, Exports::Numbers which) {
     const auto as = [which](Exports::Form form) {
         return [which, form](const Session& s) { return s.exports.numbers(which, form); };
@@ -97,7 +114,7 @@ void draw_map_row(Page& page, Shell& shell, bool ready) {
     Row row(page, shell, "Map, as shown", ready);
     if (!map.surface_box || page.session.screen() != Screen::scan) {
         draw_figure_buttons(row, [&map](const Session& s, bool png) {
-            return s.exports.map(map.value_layer(), map.shows_grid, png);
+            return s.exports.map(map.value_layer(), map.shows_grid, png, map.shows_overlay());
         });
     } else if (row.button("PNG")) {
         shell.exports.open = false;
@@ -120,7 +137,7 @@ void draw_arrays_row(Row&& row) {
 
 void draw_label_field(Page& page, const Patient& patient, ExportDialog& dialog) {
     ui::label("Call the patient");
-    ImGui::SameLine(ui::em(13.5F));
+    to_second_column();
     dialog.label_edited |=
         ui::text_field("Patient's label", dialog.label, ui::em(18.8F), patient.pseudonym.c_str());
     if (ImGui::IsItemActive() && dialog.open) return;
@@ -146,6 +163,7 @@ void draw_dialog(Page& page, Shell& shell) {
                         scan.shown->name));
     }
     draw_report_row(page, shell, ready);
+    draw_patient_row({page, shell, "Patient's page, both eyes", session.patient.is_final()});
     ImGui::Separator();
     draw_numbers_row({page, shell, "This scan's numbers", measured}, Numbers::this_scan);
     draw_numbers_row(
@@ -162,7 +180,7 @@ void draw_dialog(Page& page, Shell& shell) {
         ImGui::Checkbox("Give the numbers of every grading", &on)) {
         page.send([on](Session& s) { s.exports.every_grading = on; });
     }
-    if (bool on = session.exports.with_identity; ImGui::Checkbox(identities_choice, &on)) {
+    if (bool on = session.exports.with_identity; ui::checkbox(identities_choice, on)) {
         page.send([on](Session& s) { s.exports.with_identity = on; });
     }
     if (ImGui::Button("Close")) shell.exports.open = false;
@@ -170,7 +188,9 @@ void draw_dialog(Page& page, Shell& shell) {
 }
 
 void capture_surface(Page& page, Shell& shell) {
-    if (shell.exports.frames_until_capture == 0) return;
+    const bool is_due = shell.exports.frames_until_capture > 0;
+    shell.scan.map.surface.is_being_saved = is_due;
+    if (!is_due) return;
     browser::request_frame();
     const auto& box = shell.scan.map.surface_box;
     if (--shell.exports.frames_until_capture > 0 || !box) return;
@@ -192,6 +212,8 @@ void draw_export_button(Page& page, Shell& shell) {
     ImGui::EndDisabled();
     ui::tooltip("Print the report, or export numbers and figures.");
     if (usable) draw_dialog(page, shell);
+    if (const bool wanted = usable && shell.exports.open; wanted != page.session.patient.is_wanted)
+        page.send([wanted](Session& s) { s.patient.is_wanted = wanted; });
     capture_surface(page, shell);
 }
 

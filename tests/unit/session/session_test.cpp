@@ -54,7 +54,8 @@ TEST_CASE("Looking at another grading, or at a point in Agreement, changes no re
     } else {
         tab.run([](Session& it) { it.show(Screen::agreement); });
         tab.run([](Session& it) { it.agreement.look_at(0, 0); });
-        CHECK(tab.session.scan()->compared.value().id == automatic);
+        CHECK(tab.session.scan()->shown->id == automatic);
+        CHECK_THAT(tab.text(), ContainsSubstring("Automatic, not of record"));
     }
     CHECK(tab.mm2_per_year() == rate);
     CHECK(tab.session.study().revision() == revision);
@@ -208,7 +209,7 @@ TEST_CASE("A left-out visit goes by the name that the list shows") {
     });
     const std::string& name = tab.row(2).patient_name;
     CHECK_THAT(tab.row(2).patient_title, ContainsSubstring(name));
-    CHECK_THAT(tab.session.follow_up.report().bytes, ContainsSubstring(name + " OD 2023-01-01"));
+    CHECK_THAT(tab.session.modelling.report().bytes, ContainsSubstring(name + " OD 2023-01-01"));
 }
 
 TEST_CASE("A masked reader gets no name, date, number or other grading") {
