@@ -17,7 +17,7 @@ using State = AnalysisQueue::State;
 
 namespace {
 
-/// Whether what has just been opened is both eyes of one patient, and not only from a study file.
+/// Whether a clinician has just opened both eyes of one patient, and not only from a study file.
 bool brings_both_eyes(const Study& study, const std::vector<QueueEvent>& events) {
     std::set<PatientId> patients;
     std::set<Eye> eyes;
@@ -29,7 +29,8 @@ bool brings_both_eyes(const Study& study, const std::vector<QueueEvent>& events)
         eyes.insert(scan->info.eye);
         has_new |= scan->fingerprint.empty();
     }
-    return has_new && patients.size() == 1 && eyes.contains(Eye::right) && eyes.contains(Eye::left);
+    return has_new && !study.protocol() && patients.size() == 1 && eyes.contains(Eye::right) &&
+           eyes.contains(Eye::left);
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "report/scan/scan_report.hpp"
 #include "scan/calendar.hpp"
 #include "study/follow_up/verdict.hpp"
+#include "study/readers.hpp"
 #include "study/study_file.hpp"
 
 namespace ezmap {
@@ -60,8 +61,8 @@ void add_change(EyeSummary& summary) {
 
 std::string method_text(const StudyScan& scan) {
     const NamedGrading& grading = *scan.grading_of_record();
-    std::string text =
-        fmt::format("Grading of record: {} ({}", grading.record.name, origin_text(grading.origin));
+    std::string text = fmt::format("Grading of record: {} ({}", grading.record.name,
+                                   origin_text(origin_in_effect(grading.origin, grading.record)));
     if (!grading.origin.model_name.empty()) text += ", model " + model_text(grading.origin);
     text += ")";
     if (const auto& signature = grading.record.signed_off)

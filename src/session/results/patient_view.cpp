@@ -48,7 +48,8 @@ const Image* PatientView::bscan(ScanId scan) const {
 std::shared_ptr<const FollowUp> PatientView::trend() const {
     const StudyScan* selected = workspace_.visible().find(workspace_.selected);
     const auto found = selected ? followed_.find(selected->info.eye) : followed_.end();
-    if (found == followed_.end()) return nullptr;
+    // In a trial, it would sway whoever judges the scan.
+    if (found == followed_.end() || workspace_.study.protocol()) return nullptr;
     const auto& [made_from, follow_up] = found->second;
     const Inputs now = inputs(selected->info.eye);
     const bool stands = made_from.scans == now.scans && !is_analysing(now);
@@ -128,7 +129,7 @@ void PatientView::advance(Budget& budget) {
     const StudyScan* selected = workspace_.visible().find(workspace_.selected);
     const bool needs_page = workspace_.screen == Screen::patient || is_wanted;
     if (!selected || workspace_.editor.in_stroke()) return;
-    if (!needs_page && workspace_.screen != Screen::scan) return;
+    if (!needs_page && (workspace_.screen != Screen::scan || workspace_.study.protocol())) return;
     const EyeId eye{selected->patient, selected->info.eye};
     const Inputs now = needs_page ? inputs() : inputs(eye.eye);
     if (is_analysing(now) || (!problem_.empty() && made_from_ == inputs())) return;

@@ -77,6 +77,13 @@ void draw_checks(const Cell& cell) {
     }
 }
 
+/// A pane keeps the wheel to itself, which here has only the page to move.
+void end_scrolling_pane(const ui::Pane& pane) {
+    ui::end_pane();
+    if (pane.wheel_steps != 0)
+        ImGui::SetScrollY(ImGui::GetScrollY() - ui::em(4) * static_cast<float>(pane.wheel_steps));
+}
+
 void draw_map(const Cell& cell, const ScanView& scan, ImVec2 size) {
     const Measurements& measured = *scan.measured();
     const ScanGeometry geometry(scan.info);
@@ -91,7 +98,7 @@ void draw_map(const Cell& cell, const ScanView& scan, ImVec2 size) {
     draw_path(pane, geometry, cell.eye.bscan, 0, geometry.width(), ui::image_cursor, ui::em() / 14);
     if (measured.fovea) draw_fovea(pane, geometry.position_mm(*measured.fovea), false);
     draw_map_frame(pane, scan.info, geometry);
-    ui::end_pane();
+    end_scrolling_pane(pane);
     if (pane.clicked) {
         open_bscan(cell.page, scan.id,
                    static_cast<int>(std::lround(geometry.scan_point(pane.pointer).bscan)));
@@ -113,7 +120,7 @@ void draw_bscan(const Cell& cell, const ScanView& scan, ImVec2 size) {
     draw_lines(pane, scan.shown->content->bscans[bscan], states);
     draw_ez_bar(pane, states);
     ui::caption(pane.min + ImVec2(ui::em(0.375F), ui::em(0.375F)), {0, 0}, cell.eye.bscan_caption);
-    ui::end_pane();
+    end_scrolling_pane(pane);
     if (pane.clicked) open_bscan(cell.page, scan.id, bscan);
 }
 
@@ -232,7 +239,7 @@ void draw_save_buttons(Page& page, PatientScreen& screen) {
     }
     ImGui::EndDisabled();
     ui::same_line_if_room(ui::button_width("With identities") + ImGui::GetFrameHeight());
-    if (bool on = session.exports.with_identity; ImGui::Checkbox("With identities", &on))
+    if (bool on = session.exports.with_identity; ui::checkbox("With identities", on))
         page.send([on](Session& s) { s.exports.with_identity = on; });
     ui::tooltip(identities_choice);
 }

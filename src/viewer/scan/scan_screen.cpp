@@ -68,7 +68,8 @@ void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     const float square_map = std::max(ui::em(24), 1.1F * top_height - ui::em(2));
     const auto trend = page.session.patient.trend();
     const float spare = room.x - square_map - side_width;
-    const bool has_third = trend ? spare > ui::em(17) : spare > ui::em(36) && scan.whole;
+    const bool has_sectors = scan.whole && ScanGeometry(scan.info).has_area();
+    const bool has_third = trend ? spare > ui::em(17) : has_sectors && spare > ui::em(40);
     const float map_fraction = screen.map_fraction.value_or(
         has_third ? square_map / room.x : std::max(0.45F, 1 - side_width / room.x));
 

@@ -34,7 +34,7 @@ void draw_screen(Page& page, Shell& shell) {
     } else if (session.screen() == Screen::cohort && !session.list.rows().empty()) {
         draw_cohort_screen(page, shell.cohort);
     } else if (session.screen() == Screen::patient && session.study().find(session.selected())) {
-        draw_list_beside(page, shell.list_fraction);
+        draw_list_beside(page, shell);
         draw_patient_screen(page, shell.patient);
     } else if (const std::optional<ScanView> scan = session.scan()) {
         const bool is_listed = draw_list_beside(page, shell);
