@@ -63,7 +63,7 @@ public:
             offset += count;
         }
         const std::error_code error(errno, std::generic_category());
-        struct stat status {};
+        struct stat status{};
         if (count > 0 && (fstat(descriptor, &status) != 0 || version_of(status) != version_))
             count = 0;
         if (descriptor >= 0) close(descriptor);
@@ -145,7 +145,7 @@ private:
 }  // namespace
 
 std::shared_ptr<const ByteSource> file_source(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     if (stat(path.c_str(), &status) != 0) {
         return std::make_shared<UnusableSource>(unreadable({errno, std::generic_category()}));
     }

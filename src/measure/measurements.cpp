@@ -165,12 +165,9 @@ void measure_widths(Measurements& result, const MapDoubt& doubt, const ScanGeome
         [&](const EzMap& map) { return max_width(Runs(map), geometry, edges, circle); });
     if (!result.fovea) return;
     set(&M::ez_horizontal_um, &M::ez_horizontal_low_um, &M::ez_horizontal_high_um,
-        [&](const EzMap& map) {
-            return width_through(map, geometry, *result.fovea, {1, 0});
-        });
-    set(&M::ez_vertical_um, &M::ez_vertical_low_um, &M::ez_vertical_high_um, [&](const EzMap& map) {
-        return width_through(map, geometry, *result.fovea, {0, 1});
-    });
+        [&](const EzMap& map) { return width_through(map, geometry, *result.fovea, {1, 0}); });
+    set(&M::ez_vertical_um, &M::ez_vertical_low_um, &M::ez_vertical_high_um,
+        [&](const EzMap& map) { return width_through(map, geometry, *result.fovea, {0, 1}); });
 }
 
 void measure_gradable(Measurements& result, const ScanInfo& info, const Grading& grading,

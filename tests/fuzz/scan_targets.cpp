@@ -203,18 +203,9 @@ std::vector<FuzzTarget> scan_targets() {
             target("tiff", tiff_seeds),
             target("images", image_seeds),
             target("pictures", picture_seeds),
-            target("nifti",
-                   [] {
-                       return array_seeds({"nii", "gz", "hdr"});
-                   }),
-            target("nrrd",
-                   [] {
-                       return array_seeds({"nrrd", "nhdr"});
-                   }),
-            target("metaimage",
-                   [] {
-                       return array_seeds({"mha", "mhd"});
-                   }),
+            target("nifti", [] { return array_seeds({"nii", "gz", "hdr"}); }),
+            target("nrrd", [] { return array_seeds({"nrrd", "nhdr"}); }),
+            target("metaimage", [] { return array_seeds({"mha", "mhd"}); }),
             target("npy", [] { return array_seeds({"npy"}); }),
             target("matlab", [] { return array_seeds({"mat"}); }),
             target("zip", zip_seeds)};

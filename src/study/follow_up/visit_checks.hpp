@@ -9,6 +9,10 @@
 // Whether a visit's value of a measure counts, and what to beware of if it does.
 namespace ezmap {
 
+/// Whether its value is a lower bound even where all visits can be graded. An area that only
+/// missing B-scans cut short is not, as the other visits are cut alike.
+bool is_compared_as_lower_bound(const Study& study, ScanId id, const FollowedMeasure& measure);
+
 /// As in "it has no date". Empty if it counts.
 std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseline,
                                 const Visit& visit, const FollowedMeasure& measure,

@@ -129,7 +129,7 @@ TEST_CASE("Arrays that are no OCT are refused as what they are, and only left ou
     Bytes mask = voxels(eye(), usual);
     for (std::size_t at = 0; at < mask.size(); ++at) mask[at] = at / 96 % 128 / 40;
     Bytes noise(mask.size());
-    for (std::uint32_t state = 1; std::uint8_t & value : noise) value = (state *= 747796405U) >> 24;
+    for (std::uint32_t state = 1; std::uint8_t& value : noise) value = (state *= 747796405U) >> 24;
     const Files files{{"f/mask.npy", npy_bytes({5, 128, 96}, mask)},
                       {"f/noise.npy", npy_bytes({5, 128, 96}, noise)},
                       {"f/series.npy", npy_bytes({5, 2, 64, 96}, noise)},

@@ -80,7 +80,7 @@ TEST_CASE("JSON keeps numbers whole and the unknown null") {
                   "\n");
     CHECK(json_line(record_from_json(line)) == line);
     CHECK(json_line({{"x", std::numeric_limits<double>::quiet_NaN()}}) == "{\"x\":null}\n");
-    CHECK(json_line({{"latin", "\xF8"}}) == "{\"latin\":\"\uFFFD\"}\n");
+    CHECK(json_line({{"latin", "\xF8"}}) == "{\"latin\":\"ø\"}\n");
     CHECK_THROWS_AS(record_from_json(line.substr(0, 20)), InputError);
 }
 
