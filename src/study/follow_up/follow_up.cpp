@@ -179,13 +179,13 @@ void observe(FollowUp& result, const Study& study, const FollowedMeasure& measur
     bool has_some = false;
     for (Visit& visit : result.visits) {
         if (!visit.left_out.empty()) continue;
-        const auto [value, is_lower_bound] = value_at(study, visit.scan, measure);
+        const std::optional<double> value = value_at(study, visit.scan, measure).value;
         has_some |= *value > 0;
         visit.compared_value = like_with_like(result, study, visit, measure, *value);
         if (fills_circle(*value, measure))
             visit.flags.emplace_back("Its EZ fills the circle, so loss farther out does not show.");
         series.observations.push_back({years_since_1970(*visit.date), *visit.compared_value});
-        series.has_lower_bounds |= is_lower_bound;
+        series.has_lower_bounds |= is_compared_as_lower_bound(study, visit.scan, measure);
         if (std::ranges::count(series.gradings, visit.grading) == 0)
             series.gradings.push_back(visit.grading);
     }

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "measure/ez/edges.hpp"
 #include "measure/quantities.hpp"
 #include "scan/calendar.hpp"
 #include "study/function/visit_function.hpp"
@@ -100,6 +101,15 @@ void flag_examination(std::vector<std::string>& flags, const Study& study, const
 
 }  // namespace
 
+bool is_compared_as_lower_bound(const Study& study, ScanId id, const FollowedMeasure& measure) {
+    const auto [value, is_lower_bound] = value_at(study, id, measure);
+    if (!is_lower_bound || measure.key != "ez_area_mm2" || value == 0.0) return is_lower_bound;
+    const StudyScan& scan = study.scan(id);
+    const EzMap& map = study.measurements(id, scan.of_record).map;
+    const EdgesReached edges = edges_reached(map, Runs(map), ScanGeometry(scan.info), std::nullopt);
+    return edges.side || edges.first_bscan || edges.last_bscan;
+}
+
 std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseline,
                                 const Visit& visit, const FollowedMeasure& measure,
                                 const RatePlan& plan) {
@@ -116,7 +126,7 @@ std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseli
     if (!scan.grading_of_record()) return "it has no grading of record";
     if (scan.entered_disputed) return "the files disagree on its scale, eye or date";
     if (!scan.info.um_across) return "its scale is unknown";
-    const auto [value, is_lower_bound] = value_at(study, visit.scan, measure);
+    const std::optional<double> value = value_at(study, visit.scan, measure).value;
     if (const FunctionMeasure* mean = find_function_measure(measure.key); mean && !value)
         return sensitivity_at(study, visit.scan, *mean).why_none;
     if (!visit.placement || !value) {
@@ -138,7 +148,8 @@ std::string reason_to_leave_out(const Study& study, std::optional<ScanId> baseli
     if (measure.key.starts_with("ez_max_width") &&
         !run_alike(study.scan(*baseline).info, scan.info))
         return "its B-scans run in another direction than the baseline's";
-    if (is_lower_bound && !plan.include_lower_bounds) return "its EZ reaches the scan's edge (≥)";
+    if (!plan.include_lower_bounds && is_compared_as_lower_bound(study, visit.scan, measure))
+        return "its EZ reaches the scan's edge (≥)";
     return {};
 }
 
