@@ -87,7 +87,7 @@ FunctionReport Overlaying::report_of(const StructureFunction& function) const {
     const NamedGrading& shown = *workspace_.editor.shown(scan()->id);
     return {*examination()->examination,
             registration_of(*examination()),
-            scan()->info,
+            workspace_.study.info_of(scan()->id, shown.id),
             shown.origin,
             workspace_.study.measurements(scan()->id, shown.id),
             function};
@@ -243,9 +243,9 @@ void Overlaying::lay_examination() {
     if (!shown) return;
     try {
         const Attachment& attachment = *examination();
-        const ScanInfo& info = scan()->info;
+        const ScanInfo& info = study.info_of(scan()->id, shown->id);
         // The scan's eye or scale may have been entered since.
-        problem_ = obstacle_to({attachment.examination}, info);
+        problem_ = obstacle_to({attachment.examination}, scan()->info);
         if (!problem_.empty()) return;
         const Measurements& measurements = study.measurements(scan()->id, shown->id);
         StructureFunction function =

@@ -49,10 +49,10 @@ VisitSensitivity sensitivity_at(const Study& study, ScanId visit, const Function
     if (!result.why_none.empty()) return result;
     const Examination& examination = *attachment->examination;
     const Registration& registration = registration_of(*attachment);
-    result.db =
-        lay_on_ez(examination, registration, scan.info, study.measurements(visit, scan.of_record))
-            .mean(measure.zone)
-            .db;
+    result.db = lay_on_ez(examination, registration, study.info_of(visit, scan.of_record),
+                          study.measurements(visit, scan.of_record))
+                    .mean(measure.zone)
+                    .db;
     if (!result.db) result.why_none = "none of its examination's points lies there";
     const Examination kind{.device = examination.device};
     result.method =

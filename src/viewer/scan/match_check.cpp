@@ -15,8 +15,6 @@
 namespace ezmap {
 namespace {
 
-using Check = Overlaying::Check;
-
 Point size_of(const Image& image) { return {1. * image.width, 1. * image.height}; }
 
 /// The pane's content spans `extent`. Draw on it, then call ui::end_pane.
@@ -55,7 +53,7 @@ void send_landmarks(Page& page, std::vector<Landmark> landmarks) {
         [landmarks = std::move(landmarks)](Session& s) { s.overlays.set_landmarks(landmarks); });
 }
 
-void mark_on_picture(Page& page, const Check& check, MatchView& view, Point pixel) {
+void mark_on_picture(Page& page, const Overlaying::Check& check, MatchView& view, Point pixel) {
     std::vector<Landmark> landmarks = check.landmarks;
     landmarks.push_back({*std::exchange(view.half_pair_mm, {}), pixel});
     view.aim.reset();
@@ -63,7 +61,7 @@ void mark_on_picture(Page& page, const Check& check, MatchView& view, Point pixe
 }
 
 /// The arrow keys move a cross over the image whose turn it is, and M marks its place.
-void follow_keys(Page& page, const Check& check, MatchView& view, Point infrared_mm) {
+void follow_keys(Page& page, const Overlaying::Check& check, MatchView& view, Point infrared_mm) {
     const Point extent = view.half_pair_mm ? size_of(check.overlay.picture) : infrared_mm;
     const auto steps = [](ImGuiKey plus, ImGuiKey minus) {
         const auto presses = [](ImGuiKey key) {
@@ -91,7 +89,8 @@ void follow_keys(Page& page, const Check& check, MatchView& view, Point infrared
     }
 }
 
-void draw_controls(Page& page, const Check& check, const ScanInfo& info, MatchView& view) {
+void draw_controls(Page& page, const Overlaying::Check& check, const ScanInfo& info,
+                   MatchView& view) {
     const auto end = [&](bool keep) {
         page.send([keep](Session& s) { s.overlays.end_check(keep); });
     };
@@ -129,7 +128,7 @@ void draw_controls(Page& page, const Check& check, const ScanInfo& info, MatchVi
 
 bool draw_match_check(Page& page, const ScanView& scan, MatchView& view) {
     const Session& session = page.session;
-    const Check* check = session.overlays.check();
+    const Overlaying::Check* check = session.overlays.check();
     if (!check) {
         view.half_pair_mm = view.aim = std::nullopt;
         view.infrared.pan_zoom = view.other.pan_zoom = view.chequerboard.pan_zoom = {};

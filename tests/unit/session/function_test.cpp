@@ -11,6 +11,7 @@
 #include "simulate/simulated_eye.hpp"
 #include "study/function/attachments.hpp"
 #include "study/study_file.hpp"
+#include "study/trial/package.hpp"
 
 namespace ezmap::test {
 namespace {
@@ -162,6 +163,38 @@ TEST_CASE(
     REQUIRE(tab.session.is_masked());
     CHECK_FALSE(tab.session.overlays.has_any());
     CHECK(tab.session.overlays.laid() == nullptr);
+}
+
+TEST_CASE("Follow-up follows the sensitivity of the examinations that somebody has placed") {
+    Computer computer;
+    Tab tab(computer, oriented_visits(computer));
+    for (const int year : {2021, 2022, 2023}) {
+        tab.open({add_table(computer, year, 24 - 2 * (year - 2021))});
+        if (year == 2022) continue;
+        tab.run([](Session& it) {
+            it.overlays.go_to_point(0);
+            it.overlays.put_origin_at_cursor();
+        });
+    }
+    tab.run([](Session& it) {
+        it.follow_up.set_plan({.measure = "sensitivity_mean_db", .include_unconfirmed = true});
+    });
+    const FollowUp& follow_up = tab.follow_up();
+    CHECK(follow_up.kind.unit == "dB");
+    CHECK(follow_up.visits[0].compared_value.value() == Approx(47. / 3));
+    CHECK_THAT(follow_up.visits[1].left_out, ContainsSubstring("origin"));
+    CHECK(follow_up.series.fit.slope_per_year().value().value == Approx(-4. / 3).margin(0.01));
+}
+
+TEST_CASE("A masked package holds no examination") {
+    Computer computer;
+    Tab tab(computer, oriented_visits(computer));
+    tab.open({add_table(computer, 2021, 24)});
+    REQUIRE(attachments_in(tab.session.study()) == 1);
+    const MadePackage made =
+        make_package(tab.session.study(), {"Reader A"}, [](ScanId) { return true; });
+    CHECK(made.study.scans().size() == 3);
+    CHECK(attachments_in(made.study) == 0);
 }
 
 TEST_CASE("An examination is autosaved, and its removal outlasts a merge") {
