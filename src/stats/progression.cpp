@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "scan/calendar.hpp"
 #include "stats/paired_sample.hpp"
+#include "stats/through_zero.hpp"
 
 namespace ezmap {
 namespace {
@@ -63,25 +65,33 @@ double Progression::span_years() const {
     return visits.empty() ? 0 : visits.back().years - visits.front().years;
 }
 
+Progression fit_through_zero(std::vector<Observation> observations) {
+    std::ranges::sort(observations, {}, &Observation::years);
+    Progression result{.visits = visits_of(observations),
+                       .scans = static_cast<int>(observations.size()),
+                       .linear = trend_of(observations)};
+    if (std::ranges::any_of(observations, [](const Observation& scan) { return scan.value <= 0; }))
+        return result;
+    for (Observation& scan : observations) scan.value = std::log(scan.value);
+    result.logarithmic = trend_of(observations);
+    return result;
+}
+
 Progression fit_progression(std::vector<Observation> observations) {
     std::ranges::sort(observations, {}, &Observation::years);
-    Progression result;
     const bool can_be_negative =
         std::ranges::any_of(observations, [](const Observation& scan) { return scan.value < 0; });
     const auto zero = std::ranges::find(observations, 0.0, &Observation::value);
-    if (zero != observations.end() && !can_be_negative) {
-        const double end_years = zero->years + same_visit_years;
-        result.scans_after_zero = static_cast<int>(std::erase_if(
-            observations, [&](const Observation& scan) { return scan.years >= end_years; }));
-    }
-    result.scans = static_cast<int>(observations.size());
-    result.visits = visits_of(observations);
-    result.linear = trend_of(observations);
-    if (can_be_negative) return result;
+    if (zero == observations.end() || can_be_negative)
+        return fit_through_zero(std::move(observations));
 
+    const double end_years = zero->years + same_visit_years;
+    const auto after_zero = std::erase_if(
+        observations, [&](const Observation& scan) { return scan.years >= end_years; });
+    Progression result = fit_through_zero(observations);
+    result.scans_after_zero = static_cast<int>(after_zero);
     std::erase_if(observations, [](const Observation& scan) { return scan.value == 0; });
-    for (Observation& scan : observations) scan.value = std::log(scan.value);
-    result.logarithmic = trend_of(observations);
+    result.logarithmic = fit_through_zero(std::move(observations)).logarithmic;
     return result;
 }
 

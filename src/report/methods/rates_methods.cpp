@@ -8,6 +8,8 @@
 #include "report/methods/methods_text.hpp"
 #include "report/methods/shared_text.hpp"
 #include "report/tables/records.hpp"
+#include "study/follow_up/followed.hpp"
+#include "study/follow_up/series_fit.hpp"
 #include "study/follow_up/verdict.hpp"
 
 namespace ezmap {
@@ -20,8 +22,6 @@ rate <- function(value, used) {
             weights = as.vector(table(years[used])))
   c(coef(fit)[2], confint(fit)[2, ])
 }
-used <- years <= min(years[visits[[4]] == 0], Inf)
-print(rate(visits[[4]], used))
 )";
 
 constexpr std::string_view r_mean_rate = R"(mean_rate <- function(scans) {
@@ -163,10 +163,13 @@ std::string sources_sentences(const Cohort& cohort) {
     }
     std::string text;
     if (!gradings.empty()) {
+        const FollowedMeasure* measure = find_followed(cohort.kind.key);
+        const bool is_on_grid = measure && measure->extent >= FollowedMeasure::Extent::area_with_ez;
         text += fmt::format(
-            " Values came from each visit's grading of record ({}), aligned on the eye's baseline "
-            "and compared where every visit could be graded.",
-            fmt::join(gradings, ", "));
+            " Values came from each visit's grading of record ({}){}.", fmt::join(gradings, ", "),
+            is_on_grid
+                ? ", aligned on the eye's baseline and compared where every visit could be graded"
+                : "");
     }
     for (const std::string& choice : cohort.choices) text += ' ' + choice;
     if (std::ranges::any_of(cohort.eyes, &EyeSeries::has_lower_bounds))
@@ -218,9 +221,15 @@ MethodsText follow_up_methods(const SeriesKind& kind, const EyeSeries& eye) {
                     eye.fit.percent_per_year()
                         ? ", and in percent 100 (e^b − 1) for the slope b of the logarithm"
                         : ""),
-        r_reading("visits", "follow-up.csv") + std::string(r_one_eye)};
-    methods.paragraph +=
-        sources_sentences({.eyes = {eye}}) + noise_sentence(kind) + std::string(closing_sentence);
+        r_reading("visits", "follow-up.csv") + std::string(r_one_eye) +
+            (rises_from_zero(kind) ? "used <- years < Inf\n"
+                                   : "used <- years <= min(years[visits[[4]] == 0], Inf)\n") +
+            "print(rate(visits[[4]], used))\n"};
+    methods.paragraph += sources_sentences({.kind = kind, .eyes = {eye}}) + noise_sentence(kind) +
+                         std::string(closing_sentence);
+    methods.r_lines += fmt::format(
+        "used <- {}\nprint(rate(visits[[4]], used))\n",
+        eye.fit.scans_after_zero > 0 ? "years <= min(years[visits[[4]] == 0])" : "!is.na(years)");
     if (eye.fit.percent_per_year())
         methods.r_lines += "print(100 * expm1(rate(log(visits[[4]]), used & visits[[4]] > 0)))\n";
     return methods;
@@ -257,8 +266,8 @@ MethodsText trial_methods(const PlannedTrial& trial) {
         "in a two-sided test at 5 % of the difference of slopes in a linear mixed model, with "
         "visits at months {:g}. {} "
         "The variance of the difference followed from the cohort's variance components, and the "
-        "power "
-        "from the noncentral t distribution. Parallel arms were equal in size; in the fellow-eye "
+        "power from the noncentral t distribution. Parallel arms were equal in size; in the "
+        "fellow-eye "
         "design, treatment was taken not to affect the other eye.",
         plan.slowing_percent, plan.power_percent, fmt::join(schedule.visit_months, ", "),
         plan.drop_out_percent == 0

@@ -13,6 +13,7 @@
 #include "measure/quantities.hpp"
 #include "measure/retina/sectors.hpp"
 #include "scan/calendar.hpp"
+#include "study/follow_up/series_fit.hpp"
 #include "study/follow_up/visit_checks.hpp"
 
 namespace ezmap {
@@ -197,7 +198,7 @@ void observe(FollowUp& result, const Study& study, const FollowedMeasure& measur
         result.notes.emplace_back(
             "No EZ lies where every visit can be graded. Untick the poorest visit.");
     }
-    series.fit = fit_progression(series.observations);
+    series.fit = fit_series(result.kind, series.observations);
 }
 
 // A flag that several visits share is said once.

@@ -8,6 +8,7 @@
 #include "formats/common/text.hpp"
 #include "scan/calendar.hpp"
 #include "stats/paired_sample.hpp"
+#include "study/follow_up/series_fit.hpp"
 
 namespace ezmap {
 namespace {
@@ -31,7 +32,7 @@ void fit_cohort(Cohort& cohort) {
     std::vector<Pair> slopes;
     std::vector<Pair> log_slopes;
     for (EyeSeries& eye : cohort.eyes) {
-        eye.fit = fit_progression(eye.observations);
+        eye.fit = fit_series(cohort.kind, eye.observations);
         if (const auto slope = eye.fit.slope_per_year())
             slopes.push_back({0, slope->value, eye.patient});
         if (eye.fit.percent_per_year())

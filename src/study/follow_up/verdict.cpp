@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "study/follow_up/series_fit.hpp"
+
 namespace ezmap {
 namespace {
 
@@ -17,7 +19,7 @@ bool only_falls(const SeriesKind& kind) {
     const std::string_view key = kind.key;
     if (key.empty()) return kind.is_area();
     const auto has = [key](std::string_view part) { return key.find(part) != key.npos; };
-    return (has("ez_") || has("os_")) && !has("absent") && !has("attenuated");
+    return (has("ez_") || has("os_")) && !rises_from_zero(kind) && kind.unit != "dB";
 }
 
 std::string signed_text(double value, int decimals) {

@@ -54,6 +54,8 @@ TEST_CASE("Every measure is followed in its own unit, against its own band or no
     check("etdrs_centre_retinal_thickness_um", 40, "gain");
     check("ez_absent_area_mm2", 0.22, "");
     check("ez_attenuated_area_mm2", 1.1, "");
+    // It starts at zero, where a fit of EZ would end.
+    check("etdrs_centre_ez_absent_area_mm2", 0.25 * std::acos(0.6) - 0.12, "");
     // The circle's segment beyond 0.3 mm.
     check("etdrs_centre_ez_area_mm2", -(0.25 * std::acos(0.6) - 0.12), "");
 
