@@ -77,8 +77,7 @@ MethodsText agreement_methods(const Agreement& agreement) {
     std::string text = fmt::format(
         "Agreement{} of {} with the reference, {}, was analysed after Bland and Altman (Lancet "
         "1986). Each difference was the value minus the reference's{}, and the 95 % limits of "
-        "agreement were "
-        "the differences' mean ± 1.96 SD.",
+        "agreement were the differences' mean ± 1.96 SD.",
         comparison.quantity.empty() ? "" : " in " + comparison.quantity,
         fmt::join(compared, " and of "), comparison.reference,
         agreement.scale == DifferenceScale::percent ? ", in percent of each pair's mean" : "");
