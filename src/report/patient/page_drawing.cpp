@@ -11,6 +11,7 @@
 #include "report/drawing/fonts.hpp"
 #include "report/drawing/plot_drawing.hpp"
 #include "report/follow_up/follow_up_plots.hpp"
+#include "report/map_as_drawn.hpp"
 #include "report/scan/bscan_figure.hpp"
 #include "report/scan/map_figure.hpp"
 #include "report/scan/scan_report.hpp"
@@ -74,7 +75,8 @@ Column column_of(const Study& study, const EyeSummary& eye, const PageImages& im
     const Image fundus = images.fundus(eye.scan);
     const Image bscan = images.bscan(eye.scan, eye.bscan);
     const Grading& grading = study.content(eye.scan, scan.of_record);
-    const Measurements& measured = study.measurements(eye.scan, scan.of_record);
+    const Measurements measured =
+        with_map_as_drawn(grading, study.measurements(eye.scan, scan.of_record));
     column.map = kept(map_drawing({.info = scan.info,
                                    .fundus = fundus,
                                    .measurements = measured,

@@ -58,7 +58,7 @@ Protocol ProtocolForm::parsed() const {
         choices.rule == Protocol::Rule::primary ? trimmed(choices.primary_reader) : "";
     protocol.visits.clear();
     for (const auto& [name, day, window_days] : visits) {
-        if (trimmed(name + day + window_days).empty()) continue;
+        if (trimmed(name).empty() && trimmed(day).empty()) continue;
         const auto on = parse_integer(trimmed(day));
         const auto within = trimmed(window_days).empty() ? 0 : parse_integer(trimmed(window_days));
         if (!on || !within) {

@@ -166,7 +166,7 @@ void ReadingCentre::adjudicate(ScanId scan) {
 }
 
 void ReadingCentre::step_place(int steps) {
-    if (!present_case() || case_->places.empty()) return;
+    if (!present_case() || case_->places.empty() || workspace_.editor.in_stroke()) return;
     const int count = static_cast<int>(case_->places.size());
     case_->place = ((case_->place + steps) % count + count) % count;
     workspace_.move_cursor(case_->places[case_->place]);

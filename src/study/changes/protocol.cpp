@@ -22,6 +22,7 @@ std::string lines_only_in(const std::optional<Protocol>& protocol,
     if (!protocol) return "none";
     const auto settings = [](const Protocol& of) {
         std::vector<std::string> all;
+        all.reserve(of.visits.size());
         for (const auto& [name, day, window_days] : of.visits) {
             all.push_back(fmt::format("{} on day {} ± {}", name, day, window_days));
         }

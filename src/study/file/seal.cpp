@@ -75,6 +75,7 @@ void check_images(const InputFile& file, const Study& study, Verification& resul
     Catalog catalog;
     catalog_study(file, catalog);
     std::vector<ScanId> ids;
+    ids.reserve(study.scans().size());
     for (const StudyScan& scan : study.scans()) ids.push_back(scan.id);
     for (const CatalogEntry& entry : catalog.scans) {
         const ScanInfo& info = entry.reader->info();

@@ -48,8 +48,8 @@ void hide_numbers(std::string_view lower, std::vector<bool>& hidden) {
         lists_scans = lists_scans && !has_unit && may_number_scans(word);
         if (lists_scans) continue;
         const std::string_view last = words[has_unit ? index + 1 : index];
-        std::fill(hidden.begin() + (word.data() - lower.data()),
-                  hidden.begin() + (last.data() - lower.data()) + last.size(), true);
+        std::fill(hidden.begin() + (word.begin() - lower.begin()),
+                  hidden.begin() + (last.end() - lower.begin()), true);
     }
 }
 

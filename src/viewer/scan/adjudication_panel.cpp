@@ -7,16 +7,12 @@
 #include "study/readers.hpp"
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/controls.hpp"
+#include "viewer/ui/flowing_button.hpp"
 #include "viewer/ui/keys.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
 namespace {
-
-bool button(const char* name) {
-    ui::same_line_if_room(ui::button_width(name));
-    return ImGui::Button(name);
-}
 
 void draw_candidates(Page& page, const ScanView& scan, const ReadingCentre::Case& present) {
     for (const ListedGrading& line : scan.gradings) {
@@ -41,7 +37,7 @@ void draw_places(Page& page, const ReadingCentre::Case& present) {
         page.send([steps](Session& s) { s.trial.step_place(steps); });
     };
     if (ImGui::Button("Next difference") || ui::shortcut(ImGuiKey_J, "Next difference")) step(1);
-    if (button("Previous difference") ||
+    if (ui::flowing_button("Previous difference") ||
         ui::shortcut(ImGuiMod_Shift | ImGuiKey_J, "Previous difference")) {
         step(-1);
     }
@@ -62,7 +58,7 @@ void draw_verdicts(Page& page, const ScanView& scan, const ReadingCentre::Case& 
                   .answers = {{"Make it final", take}}});
     }
     ImGui::BeginDisabled(std::ranges::count(present.readings, id) == 0);
-    if (button("Return it…")) {
+    if (ui::flowing_button("Return it…")) {
         const auto give = [id](Session& s, const std::string& why) { s.trial.give_back(id, why); };
         page.ask({.title = "Return this reading?",
                   .explanation = "It goes into its reader's next package, with your comment. Say "
@@ -71,8 +67,9 @@ void draw_verdicts(Page& page, const ScanView& scan, const ReadingCentre::Case& 
                   .answers = {{"Return", give}}});
     }
     ImGui::EndDisabled();
-    if (button("Later")) page.send([](Session& s) { s.trial.put_off(); });
-    if (button("Back to the trial")) page.send([](Session& s) { s.trial.stop_adjudicating(); });
+    if (ui::flowing_button("Later")) page.send([](Session& s) { s.trial.put_off(); });
+    if (ui::flowing_button("Back to the trial"))
+        page.send([](Session& s) { s.trial.stop_adjudicating(); });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "study/trial/protocol_file.hpp"
 #include "viewer/trial/trial_screen.hpp"
 #include "viewer/ui/findings_view.hpp"
+#include "viewer/ui/flowing_button.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -75,17 +76,14 @@ void draw_reading(ProtocolForm& form) {
 }
 
 void draw_buttons(Page& page) {
-    const auto button = [](const char* name) {
-        ui::same_line_if_room(ui::button_width(name));
-        return ImGui::Button(name);
-    };
     if (ui::primary_button("Apply the protocol"))
         page.send([](Session& s) { s.trial.apply_protocol(); });
-    if (button("Cancel")) page.send([](Session& s) { s.trial.form.reset(); });
-    if (button("Read from a file…")) page.send([](Session& s) { s.trial.pick_protocol(); });
-    if (button("Save as a file"))
+    if (ui::flowing_button("Cancel")) page.send([](Session& s) { s.trial.form.reset(); });
+    if (ui::flowing_button("Read from a file…"))
+        page.send([](Session& s) { s.trial.pick_protocol(); });
+    if (ui::flowing_button("Save as a file"))
         page.download([](const Session& s) { return s.trial.protocol_file(); });
-    if (page.session.study().protocol() && button("Do without a protocol")) {
+    if (page.session.study().protocol() && ui::flowing_button("Do without a protocol")) {
         page.send([](Session& s) { s.trial.drop_protocol(); });
     }
 }

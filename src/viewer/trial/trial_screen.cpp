@@ -12,6 +12,7 @@
 #include "study/trial/readings.hpp"
 #include "viewer/ui/controls.hpp"
 #include "viewer/ui/findings_view.hpp"
+#include "viewer/ui/flowing_button.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -20,11 +21,6 @@ namespace {
 using Act = std::function<void(Session&, const std::string&)>;
 
 TrialScreen::Cell cell_of(const Slot& slot) { return {slot.patient, slot.eye, slot.visit}; }
-
-bool button(const char* name) {
-    ui::same_line_if_room(ui::button_width(name));
-    return ImGui::Button(name);
-}
 
 /// The record names whoever gives a reason.
 void ask_reason(Page& page, std::string title, std::string explanation, const char* answer,
@@ -66,21 +62,21 @@ void draw_toolbar(Page& page, TrialScreen& screen) {
     ImGui::BeginDisabled(locked);
     if (ImGui::Button("Protocol…")) page.send([](Session& s) { s.trial.edit_protocol(); });
     ImGui::BeginDisabled(busy);
-    if (button("Masked package…")) open_package_dialog(session, screen.package);
+    if (ui::flowing_button("Masked package…")) open_package_dialog(session, screen.package);
     ImGui::BeginDisabled(session.trial.queued() == 0 || !session.study().protocol());
-    if (button("Adjudicate…")) ask_adjudicator(page, {});
+    if (ui::flowing_button("Adjudicate…")) ask_adjudicator(page, {});
     ImGui::EndDisabled();
     ImGui::EndDisabled();
     ImGui::EndDisabled();
 
     ImGui::BeginDisabled(busy || session.study().scans().empty());
-    if (!locked && button("Lock…")) ask_to_lock(page);
-    if (locked && button("Unlock…")) {
+    if (!locked && ui::flowing_button("Lock…")) ask_to_lock(page);
+    if (locked && ui::flowing_button("Unlock…")) {
         ask_reason(page, "Unlock the study?",
                    "Whatever changes from now on shows as an amendment, with this reason.",
                    "Unlock", [](Session& s, const std::string& reason) { s.trial.unlock(reason); });
     }
-    if (button("Save the transfer"))
+    if (ui::flowing_button("Save the transfer"))
         page.download([](const Session& s) { return s.trial.transfer(); });
     ui::tooltip(
         "The final table, its dictionary, amendments, the record of changes and checksums.");
@@ -152,7 +148,7 @@ void draw_table(const Session& session, TrialScreen& screen) {
         eyes.push_back(slots.subspan(first, end - first));
     }
     const int visits = static_cast<int>(schedule.visits.size());
-    const bool has_others = !std::ranges::all_of(slots, [](const Slot& s) { return !!s.column; });
+    const bool has_others = std::ranges::any_of(slots, std::logical_not{}, &Slot::column);
     const ImGuiTableFlags flags = ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX |
                                   ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersInnerV |
                                   ImGuiTableFlags_SizingFixedFit;
@@ -183,21 +179,22 @@ void draw_scan_buttons(Page& page, const StudyScan& scan, const CheckedScan& che
     if (ImGui::Button("Open the scan")) page.send([id](Session& s) { s.open_scan(id); });
     ImGui::BeginDisabled(page.session.study().is_locked());
     if (page.session.study().protocol() && readings_that_count(scan).size() == 2 &&
-        button(scan.decision ? "Decide again…" : "Adjudicate it…")) {
+        ui::flowing_button(scan.decision ? "Decide again…" : "Adjudicate it…")) {
         ask_adjudicator(page, id);
     }
     const auto has = [&](ScanCheck::Effect effect) {
         return std::ranges::count(checked.checks, effect, &ScanCheck::effect) > 0;
     };
-    if (has(ScanCheck::Effect::fails) && !has(ScanCheck::Effect::bars) && button("Accept…")) {
+    if (has(ScanCheck::Effect::fails) && !has(ScanCheck::Effect::bars) &&
+        ui::flowing_button("Accept…")) {
         ask_reason(page, "Accept this scan?",
                    "It is then read like any other. The final table gives what it failed, and your "
                    "reason.",
                    "Accept", [id](Session& s, const std::string& why) { s.trial.accept(id, why); });
     }
-    if (scan.left_out && button("Count it again")) {
+    if (scan.left_out && ui::flowing_button("Count it again")) {
         page.send([id](Session& s) { s.trial.leave_out(id, std::nullopt); });
-    } else if (!scan.left_out && button("Leave out…")) {
+    } else if (!scan.left_out && ui::flowing_button("Leave out…")) {
         ask_reason(page, "Leave this scan out?",
                    "It stays in the study, but is neither read nor counted.", "Leave out",
                    [id](Session& s, const std::string& why) { s.trial.leave_out(id, why); });

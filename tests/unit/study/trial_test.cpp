@@ -436,7 +436,7 @@ TEST_CASE("Verifying finds an edited entry, number, signature or grading, even o
     const Bytes file = study_bytes(read_twice(0, 1));
     CHECK(verify_study(file_of(file)).faults.empty());
     CHECK(verify_study(file_of(with_edit(file, [](std::string&) {}))).faults.empty());
-    const auto replacing = [](std::string from, std::string to) {
+    const auto replacing = [](const std::string& from, const std::string& to) {
         return [=](std::string& text) { text.replace(text.find(from), from.size(), to); };
     };
     Bytes edited;
