@@ -101,6 +101,8 @@ std::optional<ScanId> Practice::scan_of_next_case() const {
 
 void Practice::open_next_case() {
     if (workspace_.masked()) return;
+    if (workspace_.study.protocol() || workspace_.study.is_locked())
+        throw InputError("Practice eyes would join this trial. Practise in another tab.");
     Attempt& own = attempts_[workspace_.study.reader()];
     if (own.scores.set.empty()) own = {no_scores(set_)};
     if (own.scores.cases.size() == most_practice_cases)

@@ -261,6 +261,10 @@ void draw_follow_up_screen(Page& page, FollowUpScreen& screen) {
         // A table's columns fit what they held in the frame before.
         browser::request_frame();
     }
+    // In a small window the choice of eye scrolls away.
+    const bool is_small = is_low_window() || ImGui::GetContentRegionAvail().x < ui::em(36);
+    if (one && is_small && !page.session.table.in_use())
+        ui::heading(name_on_screen(page.session, one->follow_up.eye));
     draw_choices(page, screen);
     if (one) {
         draw_eye(page, *one, screen.one_eye);

@@ -32,7 +32,7 @@ void draw_move_menu(Page& page, const Visit& visit, PatientId own) {
 
 void draw_tick(Page& page, const Visit& visit, Ink ink) {
     bool ticked = !page.session.study().scan(visit.scan).left_out;
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (ui::touchable(ui::em()) - ui::em()) / 2});
     ImGui::PushStyleColor(ImGuiCol_CheckMark, ui::colour_of(ink));
     if (ImGui::Checkbox(visit.title.c_str(), &ticked)) {
         const auto reason = ticked ? std::nullopt : std::optional<std::string>("");

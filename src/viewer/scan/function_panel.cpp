@@ -120,9 +120,12 @@ void draw_plot(Page& page, const Overlaying::Laid& laid, FunctionView& view) {
 void draw_point_rows(Page& page, const StructureFunction& function) {
     constexpr std::array names{"Point",    "x, y\n°", "dB",      "EZ\nshare",
                                "Edge\nµm", "OS\nµm",  "ONL\nµm", "Retina\nµm"};
+    ui::begin_wide("points", ImGui::GetContentRegionAvail().x, ui::em(25));
     if (!ImGui::BeginTable("points", names.size(),
-                           ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp))
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp)) {
+        ui::end_wide();
         return;
+    }
     for (const char* name : names) {
         ImGui::TableNextColumn();
         ImGui::TextDisabled("%s", name);
@@ -143,6 +146,7 @@ void draw_point_rows(Page& page, const StructureFunction& function) {
             page.send([index](Session& s) { s.overlays.go_to_point(index); });
     }
     ImGui::EndTable();
+    ui::end_wide();
     ui::muted(
         "Edge: the distance inside the EZ's edge. OS: outer segments. ONL: outer nuclear layer.");
 }

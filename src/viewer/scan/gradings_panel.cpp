@@ -61,7 +61,7 @@ void draw_comparison(Page& page, const ScanView& scan) {
     }
     if (ids.size() == 1) return;
     ui::label("Compare with", ui::palette().muted);
-    ImGui::SameLine();
+    ui::same_line_if_room(ui::em(9));
     if (ui::combo("Compare with", chosen, names, ui::em(12))) {
         page.send([id = ids[chosen]](Session& s) { s.compare_with(id); });
     }

@@ -38,24 +38,35 @@ void draw_area(const Measurements& measured, const std::string& grading) {
     ui::text(value_text(area, measured), 0, ui::fonts().large);
     const std::string interval = interval_text(area, measured);
     if (interval.empty()) return;
-    ImGui::SameLine(0, ui::em(0.75F));
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui::em(0.8F));
-    ui::muted("interval " + interval);
+    const std::string words = "interval " + interval;
+    const float width = ImGui::GetItemRectSize().x + ImGui::CalcTextSize(words.c_str()).x;
+    if (width + ui::em() < ImGui::GetContentRegionAvail().x) {
+        ImGui::SameLine(0, ui::em(0.75F));
+        ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui::em(0.8F));
+    }
+    ui::muted(words);
 }
 
+/// A value that does not fit in its column goes to the right edge, or else below its name.
 void draw_other_numbers(const Measurements& measured) {
-    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.5F), ui::em(0.125F)});
-    if (ImGui::BeginTable("numbers", 2, ImGuiTableFlags_SizingFixedFit)) {
-        for (const ResultLine& line : result_lines(measured)) {
-            if (line.key == "ez_area_mm2") continue;
-            ImGui::TableNextColumn();
-            ImGui::PushTextWrapPos(ui::em(100));
-            ui::muted(line.label);
-            ImGui::TableNextColumn();
-            ui::heading(line.text);
-            ImGui::PopTextWrapPos();
-        }
-        ImGui::EndTable();
+    std::vector<ResultLine> lines = result_lines(measured);
+    std::erase_if(lines, [](const ResultLine& line) { return line.key == "ez_area_mm2"; });
+    const auto width_of = [](std::string_view text) {
+        return ImGui::CalcTextSize(std::string(text).c_str()).x;
+    };
+    float column_x = 0;
+    for (const ResultLine& line : lines)
+        column_x = std::max(column_x, width_of(line.label) + ui::em());
+    const float room = ImGui::GetContentRegionAvail().x;
+    const float left = ImGui::GetCursorPosX();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ui::em(0.25F)});
+    for (const ResultLine& line : lines) {
+        ui::muted(line.label);
+        ImGui::PushFont(ui::fonts().strong);
+        const float x = std::min(column_x, room - width_of(line.text) - 2);
+        if (x > width_of(line.label) + ui::em(0.5F)) ImGui::SameLine(left + x);
+        ui::text(line.text);
+        ImGui::PopFont();
     }
     ImGui::PopStyleVar();
 }

@@ -41,11 +41,14 @@ void draw_side_panel(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (std::exchange(screen.function.arrivals_seen, overlays.arrivals()) != overlays.arrivals())
         screen.side_tab = static_cast<int>(side_tabs.size()) - 1;
     if (screen.side_tab >= tabs) screen.side_tab = 0;
+    const bool is_narrow = ImGui::GetContentRegionAvail().x < ui::em(18);
+    if (is_narrow) ui::push_slim_frames();
     for (int index = 0; index < tabs; ++index) {
         const char* name = side_tabs.at(index).name;
         if (index > 0) ui::same_line_if_room(ui::button_width(name));
         if (ui::toggle_button(name, index == screen.side_tab)) screen.side_tab = index;
     }
+    if (is_narrow) ImGui::PopStyleVar();
     const SideTab& tab = side_tabs.at(screen.side_tab);
     ImGui::BeginChild(tab.name);
     tab.draw(page, scan, screen);

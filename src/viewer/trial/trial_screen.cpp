@@ -106,7 +106,8 @@ void draw_cell(const Slot& slot, const std::string& title, TrialScreen& screen) 
     ImGui::PushID(&slot);
     ImGui::PushStyleColor(ImGuiCol_Text, colour_of(slot));
     const std::string label = ui::safe_label(text);
-    const ImVec2 size{slot.column ? 0 : ImGui::CalcTextSize(label.c_str()).x, 0};
+    const ImVec2 size{slot.column ? 0 : ImGui::CalcTextSize(label.c_str()).x,
+                      ui::touchable(ui::em(1.375F)) - ui::em(0.375F)};
     if (ImGui::Selectable(label.c_str(), screen.chosen == cell_of(slot), 0, size)) {
         screen.chosen = cell_of(slot);
     }

@@ -100,7 +100,10 @@ Pane begin_pane(const char* name, ImVec2 size, const Content& content, PanZoom& 
     ImGui::SetNextItemAllowOverlap();
     const bool released = ImGui::InvisibleButton(name, size, ImGuiButtonFlags_MouseButtonMask_);
     announce_as_image(name);
-    context().swipe.spare_item();
+    // On a page that scrolls, an image that is not zoomed has no use for a swipe.
+    const bool is_swiped =
+        left_drag_pans && view.zoom == 1 && last_control() && can_scroll(*last_control());
+    if (!is_swiped) context().swipe.spare_item();
     ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
     Pane pane{.min = ImGui::GetItemRectMin(),
               .max = ImGui::GetItemRectMax(),
@@ -111,7 +114,8 @@ Pane begin_pane(const char* name, ImVec2 size, const Content& content, PanZoom& 
                          ImGui::GetIO().MouseDragMaxDistanceSqr[0] < em(0.3F) * em(0.3F)};
     describe_input("Ctrl+wheel, pinch", "Zoom");
     describe_input("Drag, middle-drag", "Pan");
-    follow_input(pane, content, view, left_drag_pans);
+    const bool by_finger = ImGui::GetIO().MouseSource == ImGuiMouseSource_TouchScreen;
+    follow_input(pane, content, view, left_drag_pans && !(is_swiped && by_finger));
     pane.screen_from_content = placement(pane, content, view);
     pane.pointer = pane.screen_from_content.inverse()(point_of(ImGui::GetIO().MousePos));
 

@@ -49,7 +49,7 @@ std::string hand_in(Computer& computer, const Tab& tab, const std::string& stude
 
 }  // namespace
 
-TEST_CASE("An untouched eye is not scored, and a marked one only once") {
+TEST_CASE("An untouched eye is not scored, and a marked one only once", "[teaching]") {
     Computer computer = classroom_computer();
     Tab tab(computer);
     begin(tab);
@@ -70,7 +70,8 @@ TEST_CASE("An untouched eye is not scored, and a marked one only once") {
     CHECK(tab.session.notice_count() == 0);
 }
 
-TEST_CASE("A second student has the same eyes, blank, and none of the first one's scores") {
+TEST_CASE("A second student has the same eyes, blank, and none of the first one's scores",
+          "[teaching]") {
     Computer computer = classroom_computer();
     Tab tab(computer);
     const Practice& practice = tab.session.practice;
@@ -93,7 +94,7 @@ TEST_CASE("A second student has the same eyes, blank, and none of the first one'
     CHECK(tab.session.scan()->measured()->ez_area_mm2 == Approx(1));
 }
 
-TEST_CASE("A student revisits a score with its truth, and starts over") {
+TEST_CASE("A student revisits a score with its truth, and starts over", "[teaching]") {
     Computer computer = classroom_computer();
     Tab tab(computer);
     const Practice& practice = tab.session.practice;
@@ -115,7 +116,7 @@ TEST_CASE("A student revisits a score with its truth, and starts over") {
     CHECK(tab.session.selected() == first_eye);
 }
 
-TEST_CASE("A class's files give its agreement with the truth, and where it erred") {
+TEST_CASE("A class's files give its agreement with the truth, and where it erred", "[teaching]") {
     Computer computer = classroom_computer();
     Tab first(computer);
     begin(first);
@@ -146,7 +147,7 @@ TEST_CASE("A class's files give its agreement with the truth, and where it erred
     CHECK_THAT(teacher.session.classroom.csv().bytes, ContainsSubstring("'=B,week 3,1,2.2"));
 }
 
-TEST_CASE("A damaged file of scores is named, and the others still count") {
+TEST_CASE("A damaged file of scores is named, and the others still count", "[teaching]") {
     Computer computer = classroom_computer();
     Tab student(computer);
     begin(student);
@@ -170,7 +171,20 @@ TEST_CASE("A damaged file of scores is named, and the others still count") {
     CHECK_THAT(teacher.session.classroom.findings()->lead, ContainsSubstring("1 student graded"));
 }
 
-TEST_CASE("An unknown simulated case is refused with the names that there are") {
+TEST_CASE("No practice eye joins a trial", "[teaching]") {
+    Computer computer;
+    Tab tab(computer, computer.three_visits());
+    tab.run([](Session& it) {
+        it.set_reader("Reader A");
+        it.trial.lock();
+    });
+    REQUIRE(tab.session.study().is_locked());
+    tab.run([](Session& it) { it.practice.open_next_case(); });
+    CHECK(tab.session.study().scans().size() == 3);
+    CHECK_THAT(tab.text(), ContainsSubstring("Practise in another tab"));
+}
+
+TEST_CASE("An unknown simulated case is refused with the names that there are", "[teaching]") {
     Computer computer;
     Tab tab(computer);
     tab.run([](Session& it) { it.opening.open_simulated("late"); });
