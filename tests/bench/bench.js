@@ -5,6 +5,7 @@ import { timeCohort } from "./cohort.js";
 import { timeCommand } from "./command.js";
 import { timeFeatures } from "./features.js";
 import { timeFormats } from "./formats.js";
+import { timeFunction } from "./function.js";
 import { timeMethods } from "./methods.js";
 import { timeTables } from "./tables.js";
 import { timeTrial } from "./trial.js";
@@ -16,6 +17,7 @@ const parts = {
   features: timeFeatures,
   command: timeCommand,
   formats: timeFormats,
+  function: timeFunction,
   tables: timeTables,
   cohort: timeCohort,
   trial: timeTrial,
