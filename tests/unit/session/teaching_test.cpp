@@ -175,10 +175,10 @@ TEST_CASE("No practice eye joins a trial", "[teaching]") {
     Computer computer;
     Tab tab(computer, computer.three_visits());
     tab.run([](Session& it) {
-        it.set_reader("Reader A");
-        it.trial.lock();
+        it.trial.edit_protocol();
+        it.trial.apply_protocol();
     });
-    REQUIRE(tab.session.study().is_locked());
+    REQUIRE(tab.session.study().protocol() != nullptr);
     tab.run([](Session& it) { it.practice.open_next_case(); });
     CHECK(tab.session.study().scans().size() == 3);
     CHECK_THAT(tab.text(), ContainsSubstring("Practise in another tab"));
