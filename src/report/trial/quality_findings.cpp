@@ -151,7 +151,8 @@ Findings quality_findings(const ReaderQuality& quality) {
     }
     if (quality.without_size > 0) {
         findings.notes.push_back(
-            fmt::format("Readings left out, as they give no size or only a lower bound: {}.",
+            fmt::format("Readings left out, for having no size, only a lower bound, or another "
+                        "scale than their pair: {}.",
                         quality.without_size));
     }
     findings.footnotes = {

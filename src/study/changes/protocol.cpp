@@ -83,7 +83,7 @@ void Study::set_waiver(ScanId id, const Waiver& waiver) {
     changes.set(
         changed.kept.waiver, waiver,
         {.scan = id,
-         .what = fmt::format("Accepted despite its checks ({})", fmt::join(waiver.checks, ", ")),
+         .what = fmt::format("Accepted despite its checks ({})", fmt::join(waiver.checks, " ")),
          .old_value = value_of(changed.kept.waiver).reason,
          .new_value = waiver.reason});
     changes.settle(changed);

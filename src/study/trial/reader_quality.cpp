@@ -25,6 +25,7 @@ public:
             const std::string key = reader_key(own->reader());
             quality_.without_size += !size_of(scan, *own->first);
             for (const NamedGrading* repeat : own->repeats) {
+                quality_.without_size += !size_of(scan, *repeat);
                 add_pair(within_.try_emplace(key, ReadingPairs{own->reader()}).first->second, scan,
                          *repeat, *own->first);
             }
@@ -76,7 +77,11 @@ private:
                   const NamedGrading& b) const {
         const auto x = size_of(scan, a);
         const auto y = size_of(scan, b);
-        if (!x || !y || !share_a_scale(scan, a, b)) return;
+        if (!x || !y) return;
+        if (!share_a_scale(scan, a, b)) {
+            ++quality_.without_size;
+            return;
+        }
         pairs.sizes.push_back({*x, *y, patients_.at(scan.patient)});
         const auto overlap =
             dice(study_.measurements(scan.id, a.id).map, study_.measurements(scan.id, b.id).map);

@@ -33,7 +33,8 @@ std::string size_difference(const Protocol& protocol, const Measurements& a,
     constexpr double rounding = 1e-9;
     const double apart = std::abs(*x - *y);
     const double percent = apart == 0 ? 0 : 200 * apart / (*x + *y);
-    if ((a.ez_area_mm2 && apart <= protocol.tolerance_mm2.value_or(-1) + rounding) ||
+    if (apart <= rounding ||
+        (a.ez_area_mm2 && apart <= protocol.tolerance_mm2.value_or(-1) + rounding) ||
         percent <= protocol.tolerance_percent.value_or(-1) + rounding) {
         return {};
     }

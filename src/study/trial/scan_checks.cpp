@@ -119,9 +119,13 @@ Checks check_scan(const Study& study, const StudyScan& scan) {
 
 void check_vessels(const StudyScan& scan, const StudyScan& baseline, Checks& checks) {
     const auto fit = std::ranges::find(scan.vessel_fits, baseline.uid, &Alignment::baseline);
-    if (fit == scan.vessel_fits.end() || fit->basis != Alignment::Basis::fovea) return;
-    checks.push_back(
-        {"vessels", "Its vessels do not match the baseline's: it may be of another eye."});
+    if (fit == scan.vessel_fits.end()) {
+        checks.push_back(
+            {"vessels", "No vessels show it to be the baseline's eye.", Effect::noted});
+    } else if (fit->basis == Alignment::Basis::fovea) {
+        checks.push_back(
+            {"vessels", "Its vessels do not match the baseline's: it may be of another eye."});
+    }
 }
 
 std::optional<bool> check_eligibility(const Study& study, const StudyScan& scan, Checks& checks) {
@@ -162,7 +166,7 @@ std::optional<bool> check_eligibility(const Study& study, const StudyScan& scan,
 void apply_waiver(const StudyScan& scan, Checks& checks) {
     const Waiver waiver = value_of(scan.kept.waiver);
     for (ScanCheck& check : checks) {
-        if (check.effect != Effect::fails || std::ranges::count(waiver.checks, check.key) == 0)
+        if (check.effect != Effect::fails || std::ranges::count(waiver.checks, check.sentence) == 0)
             continue;
         check.effect = Effect::accepted;
         check.sentence += " Accepted: " + waiver.reason;

@@ -350,7 +350,9 @@ void accept_scan(Study& study, ScanId scan, const std::string& reason) {
         has_failed = checked->has_failed();
         for (const ScanCheck& check : checked->checks) {
             if (check.effect == ScanCheck::Effect::bars) throw InputError(check.sentence);
-            if (check.effect != ScanCheck::Effect::noted) waiver.checks.push_back(check.key);
+            // By its words, so that it covers nothing else that the same check finds later.
+            if (check.effect == ScanCheck::Effect::noted) continue;
+            waiver.checks.push_back(check.sentence.substr(0, check.sentence.find(" Accepted: ")));
         }
     }
     if (!has_failed) throw InputError("This scan has failed no check.");

@@ -42,7 +42,9 @@ void draw_reader_menu(Page& page) {
             !page.session.study().scans().empty() && !page.session.study().is_locked())) {
         page.send([](Session& s) { s.trial.edit_protocol(); });
     }
-    if (ImGui::MenuItem("Practise on simulated eyes")) {
+    // A practice eye would be one more patient of the trial.
+    if (ImGui::MenuItem("Practise on simulated eyes", nullptr, false,
+                        !page.session.trial.in_use())) {
         page.send([](Session& s) { s.practice.open_next_case(); });
     }
     ImGui::EndDisabled();

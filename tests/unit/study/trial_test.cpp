@@ -188,6 +188,10 @@ RP-7 OD Month 6: Missing
     CHECK(change_text(study.audit().back()) ==
           "Changed the protocol: bscans: 21.0 → bscans: 121.0");
     CHECK(schedule_of(study).slots[10].reason == "It has 21 B-scans, where the protocol has 121.");
+    protocol.bscans.reset();
+    protocol.most_fovea_offset_mm = 0.1;
+    study.set_protocol(protocol);
+    CHECK(schedule_of(study).slots[10].reason == "Its fovea is 0.40 mm off centre, beyond 0.1.");
 }
 
 TEST_CASE("A package holds no name, date, visit, number, id or other reader's work") {
