@@ -64,6 +64,17 @@ test("a study gives the page in every form, with identities only on request", ()
   assert.equal(run("study", study, "--also", "note").status, 2);
 });
 
+test("a stranger's scan is not shown as the other eye, and gives the patient no number", () => {
+  const stranger = simulate("stranger.vol", { ...small, eye: "OS", seed: 9, date: "2023-05-30" });
+  const right = simulate("right.vol", { ...small, eye: "OD", seed: 4, date: "2023-05-29" });
+  const left = ["OS-2020", "OS-2023"].map((name) => join(scans, `${name}.vol`));
+  const out = join(scratch, "misfiled");
+  ezmap("analyze", stranger, right, ...left, ...stored, "--out", out, "--also", "large-print");
+  assert.match(pdfIn(out, "right.report.pdf").text, /Left eye \(OS\), 2023-06-01 EZ area 3\.90/);
+  assert.match(pdfIn(out, "stranger.report.pdf").text, /2023-05-30: may be another eye/);
+  assert.match(pdfIn(out, "stranger.large-print.pdf").text, /Your left eye Your eye doctor first/);
+});
+
 test("a name in any script is kept", () => {
   const name = "Ångström Иванова 山田 太郎 (مريم)";
   const manifest = join(scratch, "visits.csv");

@@ -18,10 +18,10 @@ std::string numbers_of(const EyeSummary& eye) {
     if (!eye.interval.empty()) text += fmt::format(" ({})", eye.interval);
     const auto add = [&](std::string_view name, std::string_view key) {
         const Quantity& quantity = *find_quantity(key);
-        if (quantity.of(eye.measured) && !eye.measured.has(Flag::device_lines))
+        if (quantity.of(eye.measured))
             text += fmt::format(", {} {}", name, value_text(quantity, eye.measured));
     };
-    add("horizontal EZ width", "ez_horizontal_um");
+    if (!eye.measured.has(Flag::device_lines)) add("horizontal EZ width", "ez_horizontal_um");
     add("central thickness", "central_thickness_um");
     return text;
 }
@@ -39,7 +39,7 @@ std::string change_of(const EyeSummary& eye) {
 std::string line_of(const EyeSummary& eye) {
     std::string line(eye.eye == Eye::unknown ? "Eye unknown" : name_of(eye.eye));
     if (eye.date) line += " " + iso_text(*eye.date);
-    line += ": ";
+    line += eye.may_be_another_eye ? " (may be another eye): " : ": ";
     if (eye.has_result()) line += numbers_of(eye) + ". ";
     line += change_of(eye) + ".";
     std::vector<std::string> checks;

@@ -21,15 +21,29 @@
 namespace ezmap {
 namespace {
 
+bool may_be_another_eye(const FollowUp& follow_up, ScanId scan) {
+    const Visit& visit = *std::ranges::find(follow_up.visits, scan, &Visit::scan);
+    return !visit.left_out.empty() && visit.placement &&
+           (visit.placement->is_mismatch() || visit.placement->is_unconfirmed);
+}
+
+std::optional<Date> credible_date(const ScanInfo& info) {
+    const bool is_wrong = info.date && !obstacle_to_scan_date(*info.date, info.simulated).empty();
+    return is_wrong ? std::nullopt : info.date;
+}
+
 void add_numbers(EyeSummary& summary) {
     const Measurements& measured = summary.measured;
     const Quantity& main = main_quantity(measured);
     summary.main = {std::string(main.label), "not measured"};
-    if (measured.has(Flag::device_lines)) return;
-    if (main.of(measured)) summary.main.text = value_text(main, measured);
-    summary.interval = interval_text(main, measured);
+    // A device draws ILM and BM well, and its EZ line where there is no EZ.
+    const bool has_ez = !measured.has(Flag::device_lines);
+    if (has_ez && main.of(measured)) {
+        summary.main.text = value_text(main, measured);
+        summary.interval = interval_text(main, measured);
+    }
     for (const ResultLine& line : result_lines(measured)) {
-        if (line.key == main.key) continue;
+        if (line.key == main.key || (!has_ez && line.key != "central_thickness_um")) continue;
         const Quantity& quantity = *find_quantity(line.key);
         const std::string angle = angle_text(quantity, measured);
         summary.numbers.push_back(
@@ -73,7 +87,8 @@ std::string method_text(const StudyScan& scan) {
 
 EyeSummary summary_of(const Study& study, EyeId eye, const FollowUpOf& follow_up_of,
                       ScanId around) {
-    EyeSummary summary{.eye = eye.eye, .scan = scan_on_page(study, eye, around)};
+    EyeSummary summary{.eye = eye.eye, .follow_up = follow_up_of(eye)};
+    summary.scan = scan_on_page(study, *summary.follow_up, around);
     if (!summary.has_result()) {
         const std::vector<ScanId> scans = study.visits(eye.patient, eye.eye);
         const std::string undated = visit_text({.eye = eye.eye});
@@ -87,7 +102,9 @@ EyeSummary summary_of(const Study& study, EyeId eye, const FollowUpOf& follow_up
     }
     const StudyScan& scan = study.scan(summary.scan);
     summary.heading = visit_text(scan.info);
-    summary.date = scan.info.date;
+    summary.may_be_another_eye = may_be_another_eye(*summary.follow_up, scan.id);
+    if (summary.may_be_another_eye) summary.heading += ": may be another eye";
+    summary.date = credible_date(scan.info);
     summary.measured = study.measurements(scan.id, scan.of_record);
     summary.bscan = report_bscan(summary.measured);
     summary.measured.map = {};
@@ -95,10 +112,15 @@ EyeSummary summary_of(const Study& study, EyeId eye, const FollowUpOf& follow_up
     summary.bscan_caption = fmt::format("B-scan {} of {}{}", summary.bscan + 1, scan.info.bscans,
                                         foveal ? ", through the fovea" : "");
     summary.method = method_text(scan);
-    summary.follow_up = follow_up_of(eye);
     add_numbers(summary);
     add_change(summary);
     summary.checks = checks_of_scan(study, scan.id);
+    const Visit& last = *std::ranges::max_element(summary.follow_up->visits, {}, &Visit::date);
+    if (around == ScanId{} && last.date > scan.info.date) {
+        summary.checks.insert(summary.checks.begin(),
+                              {fmt::format("A later scan, of {}, is not shown.", last.title),
+                               "a later scan is not shown", last.scan});
+    }
     if (summary.follow_up->visits.size() > 1) {
         std::ranges::copy(checks_of_visits(*summary.follow_up, summary.checks),
                           std::back_inserter(summary.checks));
@@ -147,18 +169,20 @@ std::vector<EyeId> eyes_on_page(const Study& study, PatientId patient) {
     return {place_of(Eye::right), place_of(Eye::left)};
 }
 
-ScanId scan_on_page(const Study& study, EyeId eye, ScanId around) {
-    std::vector<ScanId> scans = study.visits(eye.patient, eye.eye);
+ScanId scan_on_page(const Study& study, const FollowUp& follow_up, ScanId around) {
+    std::vector<ScanId> scans = study.visits(follow_up.eye.patient, follow_up.eye.eye);
     std::erase_if(scans, [&](ScanId id) { return !study.scan(id).grading_of_record(); });
     if (std::ranges::count(scans, around) > 0) return around;
     const StudyScan* other = study.find(around);
     const auto merit = [&](ScanId id) {
         const StudyScan& scan = study.scan(id);
         const ScanInfo& info = scan.info;
-        int nearness = info.date ? days_since_1970(*info.date) : std::numeric_limits<int>::min();
-        if (info.date && other && other->info.date)
+        const std::optional<Date> date = credible_date(info);
+        int nearness = date ? days_since_1970(*date) : std::numeric_limits<int>::min();
+        if (date && other && other->info.date)
             nearness = -std::abs(nearness - days_since_1970(*other->info.date));
-        return std::tuple(!scan.left_out, info.pattern != Pattern::circle, nearness, info.macular,
+        return std::tuple(!may_be_another_eye(follow_up, id), !scan.left_out,
+                          info.pattern != Pattern::circle, nearness, info.macular,
                           info.pattern == Pattern::raster, info.bscans);
     };
     return scans.empty() ? ScanId{} : *std::ranges::max_element(scans, {}, merit);

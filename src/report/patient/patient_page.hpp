@@ -31,8 +31,9 @@ struct EyeSummary {
     Eye eye = Eye::unknown;
     std::string heading;  ///< As in "Left eye (OS), 2009-07-20".
     ScanId scan{};        ///< None if the eye has no scan with a result; the rest is then empty.
-    std::optional<Date> date;
-    Measurements measured;  ///< Without the map.
+    bool may_be_another_eye = false;
+    std::optional<Date> date;  ///< Empty too if it cannot be right.
+    Measurements measured;     ///< Without the map.
     int bscan = 0;
     std::string bscan_caption;
 
@@ -73,8 +74,9 @@ using FollowUpOf = std::function<std::shared_ptr<const FollowUp>(EyeId)>;
 PatientPage patient_page(const Study& study, PatientId patient, const FollowUpOf& follow_up_of,
                          ScanId around = {});
 
-/// The scan that the page shows of that eye, if any has a result.
-ScanId scan_on_page(const Study& study, EyeId eye, ScanId around = {});
+/// The scan that the page shows of that eye, if any has a result. One that may be of another eye,
+/// or whose date cannot be right, comes last.
+ScanId scan_on_page(const Study& study, const FollowUp& follow_up, ScanId around = {});
 
 /// From the first visit that counts to the last. Empty where there is no such map.
 std::optional<Plot> loss_plot(const FollowUp& follow_up, const PlacedImage& baseline_fundus);

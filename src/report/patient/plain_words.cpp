@@ -96,6 +96,11 @@ Passage passage_of(const EyeSummary& eye) {
         passage.paragraphs = {"There is no result for this eye."};
         return passage;
     }
+    if (eye.may_be_another_eye) {
+        passage.paragraphs = {
+            "Your eye doctor first needs to check that this scan is of this eye."};
+        return passage;
+    }
     passage.paragraphs = {size_of(eye)};
     if (!is_in_doubt(eye.measured)) passage.paragraphs.push_back(change_of(eye));
     if (eye.measured.has_oedema()) {

@@ -93,9 +93,9 @@ bool PatientView::follow(EyeId eye, Budget& budget) {
 bool PatientView::make_page(PatientId patient, Budget& budget) {
     const Study& study = workspace_.study;
     for (const EyeId eye : eyes_on_page(study, patient)) {
-        const ScanId shown = scan_on_page(study, eye);
-        if (shown == ScanId{}) continue;
-        if (!follow(eye, budget) || !study.fetch_content(shown, study.scan(shown).of_record))
+        if (!follow(eye, budget)) return false;
+        const ScanId shown = scan_on_page(study, *followed_.at(eye.eye).follow_up);
+        if (shown != ScanId{} && !study.fetch_content(shown, study.scan(shown).of_record))
             return false;
     }
     page_ = std::make_shared<const PatientPage>(

@@ -109,6 +109,17 @@ TEST_CASE("The page follows a correction, and a scan that is closed") {
     CHECK(tab.session.patient.page()->eyes[0].heading == "Right eye (OD), 2022-01-01");
 }
 
+TEST_CASE("A scan whose date cannot be right is not taken for the latest") {
+    Computer computer;
+    std::vector<std::string> paths = computer.three_visits();
+    computer.scans[paths.emplace_back("2099")] = visit_file("RP-7", 2099, 3);
+    Tab tab(computer, paths);
+    show_patient(tab);
+    const EyeSummary eye = tab.session.patient.page()->eyes[0];
+    CHECK(eye.heading == "Right eye (OD), 2023-01-01");
+    CHECK(eye.checks.at(0).text == "A later scan, of 2099-01-01, is not shown.");
+}
+
 TEST_CASE("A check leads to the B-scan that shows it") {
     Computer computer;
     ScanFile& file = computer.scans["a"] = visit_file("RP-7", 2021, 11);
