@@ -36,10 +36,18 @@ std::optional<int> row_with(const Sheet& sheet, std::string_view key) {
     return std::nullopt;
 }
 
+/// Empty if the label is missing, or the next one follows it sooner.
 std::string_view value_of(const Sheet& sheet, std::string_view label, int line = 1) {
-    const std::optional<int> row = row_with(sheet, label);
-    if (!row || *row + line >= sheet.row_count()) return {};
-    return sheet.text(sheet.cells(*row + line).front());
+    int lines_below = -1;
+    for (int row = 0; row < std::min(sheet.row_count(), most_header_rows); ++row) {
+        if (sheet.text(sheet.cells(row).back()).ends_with(':')) {
+            if (lines_below >= 0) break;
+            if (contains(row_key(sheet, row), label)) lines_below = 0;
+        } else if (lines_below >= 0 && ++lines_below == line) {
+            return sheet.text(sheet.cells(row).front());
+        }
+    }
+    return {};
 }
 
 std::optional<Point> locus_of(const Sheet& sheet, std::string_view label) {

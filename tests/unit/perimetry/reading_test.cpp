@@ -142,6 +142,12 @@ TEST_CASE("A MAIA export reads the same once a spreadsheet has saved it, and fro
     CHECK(read_one({{"export.zip", memory_source(zip)}}) == read_one(maia_files()));
 }
 
+TEST_CASE("A value in a MAIA's header is never taken for a label, nor a label for a value") {
+    CHECK(read_one(maia_files(replaced(thresholds, "s/n:\n1\n", "s/n:\neye03\n"))).eye ==
+          Eye::left);
+    CHECK(read_one(maia_files(replaced(thresholds, "Eye:\nL\n", "Eye:\n"))).eye == Eye::unknown);
+}
+
 TEST_CASE("A scotopic export gives both colours") {
     const Examination read = read_one(maia_files(
         header + "ID\tx_deg\ty_deg\tC-Threshold\tR-Threshold\tDiff.\n1\t1\t2\t-1\t14\t-15\n"));
