@@ -1,6 +1,9 @@
 #include "cli/files/cohort_input.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "cli/analysis/parallel.hpp"
 #include "formats/common/text.hpp"
@@ -110,6 +113,12 @@ Cohort CohortInput::follow_study(StudyWithImages& content, const PlanOptions& op
     }
     Cohort cohort = cohort_of_eyes(eyes, plan);
     apply_band(cohort.kind, options);
+    std::set<std::string> offered;
+    for (const FollowedEye& eye : eyes) {
+        if (eye.stand_in.empty() || !offered.insert(eye.stand_in).second) continue;
+        cohort.notes.push_back(
+            fmt::format("Some visits that are left out count with --measure {}.", eye.stand_in));
+    }
     if (std::ranges::count(cohort.left_out.items, unconfirmed_reason, &LeftOut::Item::reason) > 0)
         cohort.notes.emplace_back(
             "Confirm a visit in the page, or all with --include-unconfirmed.");

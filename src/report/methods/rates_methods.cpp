@@ -222,8 +222,8 @@ MethodsText follow_up_methods(const SeriesKind& kind, const EyeSeries& eye) {
                         ? ", and in percent 100 (e^b − 1) for the slope b of the logarithm"
                         : ""),
         r_reading("visits", "follow-up.csv") + std::string(r_one_eye) +
-            (rises_from_zero(kind) ? "used <- years < Inf\n"
-                                   : "used <- years <= min(years[visits[[4]] == 0], Inf)\n") +
+            (!ends_at_zero(kind) ? "used <- years < Inf\n"
+                                 : "used <- years <= min(years[visits[[4]] == 0], Inf)\n") +
             "print(rate(visits[[4]], used))\n"};
     methods.paragraph += sources_sentences({.kind = kind, .eyes = {eye}}) + noise_sentence(kind) +
                          std::string(closing_sentence);

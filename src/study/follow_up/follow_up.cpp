@@ -191,12 +191,21 @@ void observe(FollowUp& result, const Study& study, const FollowedMeasure& measur
             series.gradings.push_back(visit.grading);
     }
     // Without common ground every area would be zero, and the eye would seem unchanged.
-    if (has_some && measure.extent == Extent::area_with_ez &&
-        std::ranges::all_of(series.observations,
-                            [](const Observation& o) { return o.value == 0; })) {
+    const bool is_lost =
+        measure.extent == Extent::area_without_ez
+            ? std::ranges::find(result.compared, true) == result.compared.end()
+            : measure.extent == Extent::area_with_ez &&
+                  std::ranges::all_of(series.observations,
+                                      [](const Observation& o) { return o.value == 0; });
+    if (has_some && is_lost) {
         series.observations.clear();
-        result.notes.emplace_back(
-            "No EZ lies where every visit can be graded. Untick the poorest visit.");
+        for (Visit& visit : result.visits) {
+            if (!visit.left_out.empty()) continue;
+            visit.compared_value.reset();
+            visit.left_out = "none of what is measured lies where every visit can be graded";
+            result.left_out.add(visit.title, visit.left_out);
+        }
+        result.notes.emplace_back("The visits have no common ground. Untick the poorest.");
     }
     series.fit = fit_series(result.kind, series.observations);
 }
@@ -246,8 +255,8 @@ void follow_measure(FollowUp& result, const Study& study, const RatePlan& plan, 
     if (measure.key != area_key) result.stand_in.clear();
     if (!result.stand_in.empty()) {
         result.notes.push_back(
-            fmt::format("{} ({}) can be followed on {}, which the EZ area cannot.",
-                        require_followed(result.stand_in).label, result.stand_in,
+            fmt::format("{} can be followed on {}, which the EZ area cannot.",
+                        require_followed(result.stand_in).label,
                         counted(dates_with(result, study, result.stand_in, plan), "date")));
     }
     result.series.warnings = warnings_of(result);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "scan/calendar.hpp"
 #include "study/follow_up/series_fit.hpp"
 
 namespace ezmap {
@@ -19,7 +20,7 @@ bool only_falls(const SeriesKind& kind) {
     const std::string_view key = kind.key;
     if (key.empty()) return kind.is_area();
     const auto has = [key](std::string_view part) { return key.find(part) != key.npos; };
-    return (has("ez_") || has("os_")) && !rises_from_zero(kind) && kind.unit != "dB";
+    return (has("ez_") || has("os_")) && ends_at_zero(kind);
 }
 
 std::string signed_text(double value, int decimals) {
@@ -135,7 +136,10 @@ std::string outlook_text(const SeriesKind& kind, const Progression& fit) {
     if (verdict->slower_than_typical && *verdict->shows_by_years < fit.visits.back().years)
         return fmt::format("A typical loss would have shown by {}.", shows_by);
     if (*verdict->shows_by_years > fit.visits.back().years)
-        return fmt::format("A typical loss would show by {}.", shows_by);
+        return fmt::format("A typical loss would show by {}.",
+                           shows_by == month_text(kind, fit.visits.back().years)
+                               ? time_text(kind, *verdict->shows_by_years + 1 / days_per_year)
+                               : shows_by);
     return fmt::format(
         "A typical loss would have begun to show by {}, but noise can hide it{}.", shows_by,
         verdict->certain_by_years ? " until " + month_text(kind, *verdict->certain_by_years) : "");

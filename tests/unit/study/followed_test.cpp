@@ -121,7 +121,7 @@ TEST_CASE("Where the EZ leaves the scan, the area within a circle is offered and
     const FollowUp area = visits.follow();
     CHECK(area.kind.key == "ez_area_mm2");
     CHECK_THAT(joined(area.series.warnings),
-               ContainsSubstring("(ez_area_within_6mm_mm2) can be followed on 3 dates"));
+               ContainsSubstring("central 6 mm can be followed on 3 dates"));
 }
 
 TEST_CASE("The map of thickness change shows oedema where it is, in a visit that was shifted") {
