@@ -83,6 +83,7 @@ test("a healthy eye fixates on its fovea, and sees on its EZ", needs("structure-
   const points = ezmap("function", real("healthy", "oct"), "--perimetry", real("healthy", "maia"));
   const summary = points.pop();
   assert.equal(points.length, 39);
+  assert.deepEqual(summary.warnings, []);
   assert.ok(summary.fixation_from_fovea_um < 150);
   assert.equal(summary.sensitivity_mean_db.toFixed(1), "30.1");
   assert.ok(summary.points_inside >= 33);

@@ -179,7 +179,12 @@ void add_maia_fixation(Examination& examination, const Sheet& sheet) {
     const int x = columns.need("x_deg");
     const int y = columns.need("y_deg");
     const Point origin_deg = examination.origin_pixel * (1 / *examination.pixels_per_degree);
-    const int first = columns.names_row + 1;
+    // The first seconds, which fixed the grid's origin, are a table of their own.
+    int first = columns.names_row + 1;
+    for (int row = first; row < sheet.row_count(); ++row) {
+        const std::string key = name_key(sheet.text(sheet.cells(row).front()));
+        if (key == "fixationpoints" || key == "xdeg") first = row + 1;
+    }
     const int samples = sheet.row_count() - first;
     const int stride = 1 + samples / static_cast<int>(Examination::most_fixation_samples);
     std::vector<Point> cloud;

@@ -70,6 +70,9 @@ Record summary_record(const FunctionReport& report) {
     flags.reserve(measurements.flags.size());
     for (const Flag flag : measurements.flags) flags.emplace_back(name_of(flag));
     std::vector<std::string> warnings = cautions_on(&examination, registration, info);
+    if (laid.fixation_from_fovea_um && measurements.has(Flag::fovea_uncertain))
+        warnings.emplace_back(
+            "The fovea is uncertain, and so is the distance of fixation from it.");
     warnings.insert(warnings.end(), notes.begin(), notes.end());
     record.insert(
         record.end(),

@@ -28,9 +28,9 @@ const std::string header =
 const std::string thresholds =
     header +
     "ID\tx_deg\ty_deg\tThreshold\n0\t-14.5\t1\t0\n1\t1.50\t-2.00\t24\n9\t-0.00\t3.00\t-1\n";
-const std::string trace =
-    header +
-    "Registration points:\nx_deg\ty_deg\ttime\n17.00\t19.50\t0.00\n18.00\t19.00\t0.04\t#9\n";
+const std::string trace = header +
+                          "Registration points:\nx_deg\ty_deg\ttime\n9\t9\t0\n\nFixation points:\n"
+                          "x_deg\ty_deg\ttime\n17.00\t19.50\t0.00\n18.00\t19.00\t0.04\t#9\n";
 
 std::vector<InputFile> maia_files(std::string_view table = thresholds) {
     static const InputFile picture = picture_file("MAIA_exam_7_42.png");
