@@ -107,15 +107,9 @@ test("rates and agreement follow the study's plan and its gradings of record", (
 test("the last release's files give the numbers that they gave then", needs("released"), () => {
   const measured =
     /^(ez_(area|max_width|horizontal|vertical)_(mm2|um)|os_(thickness_um|volume_mm3)|etdrs_.*|patient|date|grading|.*_by)$/;
-  const essence = (rows) =>
-    rows
-      .map((row) =>
-        JSON.stringify(
-          row,
-          Object.keys(row).filter((key) => measured.test(key)),
-        ),
-      )
-      .sort();
+  const [example] = jsonLines(readFileSync(dataPath("released/reviewed.jsonl"), "utf8"));
+  const keys = Object.keys(example).filter((key) => measured.test(key));
+  const essence = (rows) => rows.map((row) => JSON.stringify(row, keys)).sort();
   for (const name of ["reader-a", "reader-b", "reviewed"]) {
     const path = dataPath(`released/${name}`);
     const then = jsonLines(readFileSync(`${path}.jsonl`, "utf8"));
