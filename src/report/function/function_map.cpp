@@ -19,7 +19,7 @@ Ink map_ink(Rgba colour) {
 
 /// A square about the scan's centre that holds these, over the image.
 Plot framed(Plot plot, const ScanInfo& info, const Affine& map_from_plot,
-            std::span<const Point> held_mm, const Image& image) {
+            std::span<const Point> held_mm, const Image& image, int brightness_percent) {
     constexpr int side = 640;
     constexpr std::uint8_t ground_grey = 40;
     double reach_mm = 0;
@@ -42,7 +42,8 @@ Plot framed(Plot plot, const ScanInfo& info, const Affine& map_from_plot,
                 {plot.x.min + (x + 0.5) * step_mm, plot.y.max - (y + 0.5) * step_mm});
             const bool shown = at.x >= 0 && at.y >= 0 && at.x < image.width && at.y < image.height;
             std::fill_n(rgba, 3,
-                        shown ? image.row(static_cast<int>(at.y))[static_cast<int>(at.x)] * 5 / 8
+                        shown ? image.row(static_cast<int>(at.y))[static_cast<int>(at.x)] *
+                                    brightness_percent / 100
                               : ground_grey);
         }
     }
@@ -56,7 +57,6 @@ Affine map_from_plot_of(const ScanInfo& info) {
 
 void add_points(Plot& plot, const StructureFunction& laid, const Affine& plot_from_map) {
     const double arm_mm = plot.x.max / 80;
-    const Ink white = map_ink({255, 255, 255});
     Series crosses{Kind::segments, map_ink({240, 110, 30}), {}, "not seen (×)"};
     for (const PointOnScan& point : laid.points) {
         const Point at = plot_from_map(point.map_mm);
@@ -67,12 +67,12 @@ void add_points(Plot& plot, const StructureFunction& laid, const Affine& plot_fr
         }
         // Twice, since a plot's points are half transparent.
         plot.series.push_back({Kind::points, map_ink(colour_of(point.test)), {at, at}});
-        const Point label_at = at + Point{3 * arm_mm, 0};
+        const Point label_at = at + Point{3 * arm_mm, arm_mm};
         const auto is_in_the_way = [&](const PlotLabel& label) {
             return length(label.at - label_at) < 6 * arm_mm;
         };
         if (std::ranges::none_of(plot.labels, is_in_the_way))
-            plot.labels.push_back({label_at, threshold_text(point.test), white});
+            plot.labels.push_back({label_at, threshold_text(point.test)});
     }
     if (!crosses.points.empty()) plot.series.push_back(std::move(crosses));
     for (const double db : {0., 12., 24., 36.}) {
@@ -110,7 +110,7 @@ Plot function_map(const FunctionReport& report, const Image& ground) {
     std::vector<Point> held_mm = field_mm;
     for (const PointOnScan& point : report.laid.points) held_mm.push_back(point.map_mm);
     Plot plot = framed({.file_stem = "sensitivity-map", .title = "Sensitivity on the EZ map"},
-                       report.info, map_from_plot, held_mm, ground);
+                       report.info, map_from_plot, held_mm, ground, 65);
     const auto add = [&](Series series) {
         for (Point& point : series.points) point = plot_from_map(point);
         std::erase_if(series.points, [&](Point point) {
@@ -142,7 +142,7 @@ std::string function_html(const FunctionReport& report, const Image& ground,
                     .title = "The match",
                     .captions = {"Where the two images are registered, vessels run on from square "
                                  "to square."}},
-                   report.info, map_from_plot_of(report.info), corners, chequerboard));
+                   report.info, map_from_plot_of(report.info), corners, chequerboard, 100));
     }
     return findings_html(findings);
 }
