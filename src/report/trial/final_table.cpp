@@ -366,7 +366,7 @@ Findings status_findings(const Study& study, const Schedule& schedule) {
             }
         }
     }
-    findings.tables = {std::move(table)};
+    if (!schedule.visits.empty()) findings.tables.push_back(std::move(table));
     if (!lock_text(study).empty()) findings.lead += " " + lock_text(study);
     return findings;
 }

@@ -155,7 +155,9 @@ MadePackage make_package(const Study& master, const PackageChoices& choices,
         } else if (choices.start == Protocol::Start::model && result) {
             scan.gradings.push_back(masked_grading(*result, "Automatic"));
         }
-        data.people.push_back({.uid = scan.uid, .pseudonym = pseudonym_for(scan.fingerprint)});
+        // Not "P-", or it could be taken for the patient's own.
+        data.people.push_back(
+            {.uid = scan.uid, .pseudonym = "M" + pseudonym_for(scan.fingerprint).substr(1)});
         made.originals[scan.id] = original->id;
     }
     made.study = Study(std::move(data));
