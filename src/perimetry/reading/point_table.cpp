@@ -99,21 +99,22 @@ void read_eye_and_date(Examination& examination, const Table& table) {
     } catch (const TableQuestion&) {
         throw InputError("Its date can be read in two ways. Write it as in 2024-01-31.");
     }
+    if (!examination.date) throw InputError("Its date cannot be read. Write it as in 2024-01-31.");
 }
 
-/// The table's own, if they are whole numbers that differ; otherwise 1, 2, 3 and so on.
-std::vector<int> ids_of(const Table& table) {
-    const auto named = std::ranges::find_if(table.columns, names_id, &Column::name);
-    std::vector<int> ids;
-    for (const std::string_view text :
-         texts_of(table, named == table.columns.end() ? nullptr : &*named)) {
-        const double id = small_number(text).value_or(-1);
-        if (id >= 0 && id < 1e6 && id == std::floor(id)) ids.push_back(static_cast<int>(id));
-    }
-    if (std::set(ids.begin(), ids.end()).size() == table.rows.size()) return ids;
-    ids.resize(table.rows.size());
-    for (std::size_t row = 0; row < ids.size(); ++row) ids[row] = static_cast<int>(row) + 1;
-    return ids;
+/// −1 unless it is a whole number.
+int id_in(std::string_view text) {
+    const double id = small_number(text).value_or(-1);
+    return id >= 0 && id < 1e6 && id == std::floor(id) ? static_cast<int>(id) : -1;
+}
+
+/// The table's own ids stay if each point has one of its own; otherwise they are 1, 2, 3 and so on.
+void settle_ids(std::vector<TestPoint>& points) {
+    std::set<int> ids;
+    for (const TestPoint& point : points) ids.insert(point.id);
+    if (ids.size() == points.size() && !ids.contains(-1)) return;
+    int id = 0;
+    for (TestPoint& point : points) point.id = ++id;
 }
 
 void require_degrees(const Column& column) {
@@ -156,7 +157,8 @@ Examination read_point_table(const Table& table, std::vector<std::string>& notes
     const auto y = texts_of(table, &y_column);
     const auto db = texts_of(table, sole_column(table, names_db));
     const auto seen = texts_of(table, sole_column(table, names_seen));
-    const std::vector<int> ids = ids_of(table);
+    const auto id_column = std::ranges::find_if(table.columns, names_id, &Column::name);
+    const auto ids = texts_of(table, id_column == table.columns.end() ? nullptr : &*id_column);
 
     Examination examination;
     read_eye_and_date(examination, table);
@@ -168,12 +170,13 @@ Examination read_point_table(const Table& table, std::vector<std::string>& notes
             continue;
         }
         const int number = table.row_number(row);
-        TestPoint point{ids[row], degrees_in(x[row], y[row], number),
+        TestPoint point{id_in(ids[row]), degrees_in(x[row], y[row], number),
                         unseen ? TestPoint::unseen_db : threshold_in(db[row], number)};
         if (y_is_up) point.deg.y = 0 - point.deg.y;
         add_point(examination, point);
     }
     require_one_examination(examination);
+    settle_ids(examination.points);
     if (left_out > 0)
         notes.push_back(fmt::format("Rows left out as no point with a threshold: {}.", left_out));
     if (!y_is_up) {

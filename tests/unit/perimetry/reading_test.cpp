@@ -188,6 +188,7 @@ TEST_CASE("A MAIA table that is cut off at a line's end is noticed by its mean")
 TEST_CASE("A plain table gives the same points however it is written") {
     const char* text =
         GENERATE("id,x,y,dB\n1,1.5,-2,24\n9,0,3,-1\n",
+                 "id,x,y,dB\n1,1.5,-2,24\nblind spot,15,1,\n9,0,3,-1\n",
                  "MP-3 export\n\nPoint;X (deg);Y (deg);Sensitivity "
                  "(dB)\n1;1,5;-2;24\n9;0;3;<0\nMean;;;11,5\n",
                  "threshold\ty_up\tx_deg\tID\n24 dB\t2\t1.5\t1\nnot seen\t-3\t0\t9\n",
@@ -217,6 +218,7 @@ TEST_CASE("A table that could be misread is refused") {
          {"eye,x,y,dB\nOD,1,1,20\nOS,2,1,20\n", "several examinations"},
          {"x,y,dB\n1,1,20\n2,1,20\n1,1,18\n2,1,18\n", "several examinations"},
          {"date,x,y,dB\n03/04/2024,1,1,20\n", "two ways"},
+         {"date,x,y,dB\nspring,1,1,20\n", "cannot be read"},
          {"x,y,dB\n1,1,20\n2,1,20\n3,1,good\n", "Row 4"},
          {"a,b,c\n1,1,20\n", "columns named x, y and dB"}}));
     CHECK_THROWS_WITH(read_table(text), ContainsSubstring(cause));

@@ -19,7 +19,7 @@ namespace {
 using Catch::Approx;
 using Catch::Matchers::ContainsSubstring;
 
-const EyeRecipe recipe{.seed = 4, .ez_area_mm2 = 9, .bscans = 13, .width = 128, .height = 64};
+const EyeRecipe recipe{.seed = 4, .ez_area_mm2 = 9, .bscans = 13, .width = 128, .height = 128};
 
 const ScanFile& simulated_scan() {
     static const ScanFile file = [] {
