@@ -10,7 +10,7 @@ test("a study of line scans is followed by width or any other measure, with its 
     simulate(`${year}.vol`, {
       bscans: 1,
       seed: 3,
-      patient: "A",
+      patient: "A-17",
       date: `${year}-01-01`,
       "ez-area": 9 - 2 * index,
       oedema: index === 2 ? 0.6 : 0,

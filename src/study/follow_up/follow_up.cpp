@@ -126,12 +126,23 @@ struct CellCounts {
     int compared = 0;  ///< Those that every visit can grade, in a region of the baseline's size.
 };
 
+/// From a visit's own fovea to the baseline's, in the visit's map, where the two are clearly not
+/// one place: a circle or sector must stay on the same retina, though oedema or atrophy moves the
+/// mark.
+Point slip_of_fovea_mm(const FollowUp& eye, const Study& study, const Visit& visit) {
+    constexpr double same_place_mm = 0.1;
+    const Point slip_mm =
+        visit.placement->baseline_from_visit.inverse()(eye.fovea_mm) - fovea_mm(study, visit.scan);
+    return length(slip_mm) > same_place_mm ? slip_mm : Point{};
+}
+
 CellCounts count_cells(const FollowUp& eye, const Study& study, const Visit& visit,
                        const FollowedMeasure& measure, Seen counted) {
     const ScanInfo& info = study.scan(visit.scan).info;
     const bool oriented = ScanGeometry(info).has_orientation();
     const Affine visit_from_baseline = visit.placement->baseline_from_visit.inverse();
     const Point centre_mm = fovea_mm(study, visit.scan);
+    const Point slip_mm = slip_of_fovea_mm(eye, study, visit);
     const auto holds = [&](Point offset_mm) {
         if (measure.radius_mm) return length(offset_mm) < *measure.radius_mm;
         const int sector = sector_at(offset_mm);
@@ -146,8 +157,8 @@ CellCounts count_cells(const FollowUp& eye, const Study& study, const Visit& vis
                                                  cell % eye.grid.width, cell / eye.grid.width)) -
                                                  centre_mm;
         counts.own += everywhere || holds(offset_mm);
-        counts.compared +=
-            eye.compared[cell] && (everywhere || holds(offset_mm * visit.placement->scale));
+        counts.compared += eye.compared[cell] &&
+                           (everywhere || holds((offset_mm - slip_mm) * visit.placement->scale));
     }
     return counts;
 }
@@ -165,8 +176,14 @@ double like_with_like(const FollowUp& eye, const Study& study, Visit& visit,
                                  (cells.compared - cells.own) * std::pow(eye.grid.cell_mm, 2));
     }
     const CellCounts cells = count_cells(eye, study, visit, measure, Seen::ez);
+    if (cells.own == 0 && cells.compared > 0 && measure.unit == "mm²")
+        return cells.compared * std::pow(eye.grid.cell_mm, 2);
     const double part = cells.own == 0 ? 1 : 1.0 * cells.compared / cells.own;
-    if (part < std::min(1.0, 1 / (scale * scale)) - notable_fraction) {
+    const double slip_mm = length(slip_of_fovea_mm(eye, study, visit));
+    if (slip_mm > 0 && (measure.radius_mm || !measure.sector.empty())) {
+        visit.flags.push_back(fmt::format(
+            "Its fovea's mark is {:.2f} mm from the baseline's, which is used.", slip_mm));
+    } else if (part < std::min(1.0, 1 / (scale * scale)) - notable_fraction) {
         visit.flags.push_back(
             fmt::format("{:.0f} % of its EZ lies where another visit is ungradable or was not "
                         "scanned, and is not compared.",

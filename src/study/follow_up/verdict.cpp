@@ -157,7 +157,12 @@ std::string verdict_text(const SeriesKind& kind, const Progression& fit) {
     if (!verdict) return went + ". This measure has no noise band, so that may be noise.";
     const int decimals = decimals_of(kind, first.value);
     const Interval unchanged = band_of(kind)->around(first.value);
-    const std::string outlook = outlook_text(kind, fit);
+    std::string outlook = outlook_text(kind, fit);
+    // Many visits can show what two cannot.
+    if (const auto& slope = fit.linear->slope.ci;
+        verdict->change == Change::within_noise && slope && slope->high < 0)
+        outlook = fmt::format("The trend over all {} visits does point to a fall.{}{}",
+                              fit.visits.size(), outlook.empty() ? "" : " ", outlook);
     return fmt::format("{}, {}. An unchanged eye would measure {} to {}{}, {}{}{}", went,
                        change_text(kind, *verdict, decimals), decimal_text(unchanged.low, decimals),
                        decimal_text(unchanged.high, decimals), after_number(kind.unit),

@@ -124,6 +124,18 @@ TEST_CASE("Where the EZ leaves the scan, the area within a circle is offered and
                ContainsSubstring("central 6 mm can be followed on 3 dates"));
 }
 
+TEST_CASE("A circle or sector stays on the baseline's fovea when a later visit's mark slips") {
+    Study study;
+    const ScanId first = add_visit(study, 2020);
+    const ScanId later =
+        add_visit(study, 2022, [](ScanInfo&, Grading& grading) { grading.fovea = {10, 130}; });
+    nudge_visit(study, first, later, {0.3, 0}, 0);
+    const FollowUp eye = follow(study, "etdrs_centre_ez_area_mm2");
+    CHECK(eye.visits[1].measured_text == "0.59 mm²");
+    CHECK_THAT(slope_of(eye), WithinAbs(0, 0.005));
+    CHECK_THAT(joined(eye.series.warnings), ContainsSubstring("0.30 mm from the baseline's"));
+}
+
 TEST_CASE("The map of thickness change shows oedema where it is, in a visit that was shifted") {
     SimulatedVisits visits;
     visits.add({.seed = 5, .date = {2018, 6, 1}});

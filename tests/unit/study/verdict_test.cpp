@@ -49,6 +49,14 @@ TEST_CASE("Once that date has passed, the verdict says whether a typical loss is
     CHECK(outlook_text(area, from_2020(9, 2021, 5)).empty());
 }
 
+TEST_CASE("A steady fall within the band is pointed out") {
+    const auto text = [](double third) {
+        return verdict_text(area, fit_progression({{50, 9}, {51, 8.8}, {52, third}, {53, 8.4}}));
+    };
+    CHECK_THAT(text(8.61), ContainsSubstring("does point to a fall"));
+    CHECK_THAT(text(9.3), !ContainsSubstring("does point to a fall"));
+}
+
 TEST_CASE("A measure without a band has no verdict, and says so") {
     const SeriesKind other{"Acuity", "letters", true};
     CHECK_FALSE(judge(other, from_2020(80, 2022, 20)));
