@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { dataPath, ezmap, needs, run, scratch } from "./support/command.js";
+import { dataPath, ezmap, needs, run, scratch, simulate } from "./support/command.js";
 import { assertNear, readCsv } from "./support/results.js";
 
 // Twelve patients, whose treated eye loses 0.3 mm² a year less than its fellow.
@@ -104,4 +104,30 @@ test("each report's R lines give its numbers", { skip: !hasR && "needs R with lm
   check(["agree", "--a", "Area", "--b", "Again", "--id", "MRN", "--percent"], (result) =>
     ["icc", "slope", "bias_ci", "lower_limit_ci", "upper_limit_ci"].map((key) => result[key]),
   );
+});
+
+test("a study's arms come from its manifest, and its measures stand side by side", () => {
+  const areas = { P1: [6, 5.3, 4], P2: [5, 4.1, 3.4], P3: [7, 6.8, 6.1], P4: [4, 3.5, 3.4] };
+  const small = { bscans: 13, width: 256, "width-mm": 5, "span-mm": 3.6 };
+  const lines = Object.entries(areas).flatMap(([patient, sizes], seed) =>
+    sizes.map((size, year) => {
+      const visit = { ...small, patient, seed, date: `202${year}-01-01`, "ez-area": size };
+      return `${simulate(`${patient}-${year}.vol`, visit)},${seed < 2 ? "Sham" : "Drug"}`;
+    }),
+  );
+  const [manifest, study] = ["arms.csv", "arms.ezmap"].map((name) => join(scratch, name));
+  writeFileSync(manifest, ["path,arm", ...lines].join("\n"));
+  ezmap("analyze", "--manifest", manifest, "--method", "file", "--study", study);
+  const { mixed } = ezmap("progress", study, "--group", "arm").pop();
+  assertNear(mixed.differences[0].slope_per_year, 0.525, 0.02);
+  const [area, width] = ezmap(
+    "plan",
+    study,
+    "--value",
+    "ez_area_mm2",
+    "--value",
+    "ez_max_width_um",
+  );
+  assert.deepEqual(area.mixed.groups, mixed.groups);
+  assert.equal(width.mixed.unit, "µm");
 });
