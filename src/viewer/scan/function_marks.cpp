@@ -85,7 +85,7 @@ std::optional<std::size_t> point_under_pointer(const Session& session, const ui:
         return length(point.map_mm - pane.pointer);
     };
     const auto nearest = std::ranges::min_element(function->points, {}, mm_to);
-    if (mm_to(*nearest) > std::max(nearest->radius_mm, ui::em(0.5F) / pane.scale().x))
+    if (mm_to(*nearest) > std::max(nearest->radius_mm, ui::em(0.75F) / pane.scale().x))
         return std::nullopt;
     return nearest - function->points.begin();
 }

@@ -98,11 +98,9 @@ void draw_controls(Page& page, const Overlaying::Check& check, const ScanInfo& i
         "{}: {}", title_of(check.overlay.examination.get()),
         check.registration ? "placed " + registration_text(*check.registration) : "not placed"));
     ui::text(
-        view.half_pair_mm
-            ? "Now mark the same place on the picture."
-            : "Vessels should run on from square to square. To correct the match, mark a vessel "
-              "crossing on the infrared image and then on the picture, for three or more "
-              "crossings far apart. Click, or use the arrow keys and M.");
+        "Vessels should run on from square to square. To correct the match, mark a vessel "
+        "crossing on the infrared image and then on the picture, for three or more "
+        "crossings far apart. Click, or use the arrow keys and M.");
     if (ui::primary_button(check.is_changed ? "Keep this match" : "Done")) end(true);
     ui::same_line_if_room(ui::button_width("Cancel"));
     if (ImGui::Button("Cancel") || ui::shortcut(ImGuiKey_Escape, "End the check of the match"))
@@ -160,6 +158,11 @@ bool draw_match_check(Page& page, const ScanView& scan, MatchView& view) {
     for (std::size_t i = 0; i < check->landmarks.size(); ++i)
         draw_cross(other, check->landmarks[i].to, std::to_string(i + 1));
     if (view.half_pair_mm && view.aim) draw_cross(other, *view.aim, "");
+    if (view.half_pair_mm) {
+        constexpr const char* hint = "Now mark the same place here";
+        ui::caption(other.min + ImVec2(ui::em(0.375F), ui::em(1.75F)), {0, 0}, hint,
+                    ui::image_cursor);
+    }
     ui::end_pane();
 
     if (in_a_row) ImGui::SameLine();

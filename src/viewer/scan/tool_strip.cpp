@@ -171,7 +171,8 @@ void draw_tool_strip(Page& page, const ScanView& scan) {
 }
 
 std::string_view tool_hint(const Session& session) {
-    if (session.screen() != Screen::scan || !session.desk.can_edit()) return {};
+    if (session.screen() != Screen::scan || session.overlays.check() || !session.desk.can_edit())
+        return {};
     return std::ranges::find(buttons, session.desk.tools.tool, &ToolButton::tool)->hint;
 }
 
