@@ -100,6 +100,10 @@ bool is_derived(ColumnRef ref) {
                         {"baseline", "mean", "average", "diff", "change"});
 }
 
+std::string in_micrometres(const std::string& unit) {
+    return unit == "mm" || unit == "mm²" ? "µ" + unit.substr(1) : unit;
+}
+
 void guess_values(ColumnGuess& guess, std::vector<ColumnRef> measured) {
     if (measured.empty()) return;
     std::ranges::stable_sort(measured, {}, is_derived);
@@ -107,9 +111,15 @@ void guess_values(ColumnGuess& guess, std::vector<ColumnRef> measured) {
         measured, is_area, [](ColumnRef ref) -> const Column& { return *ref.column; });
     const auto value = area == measured.end() ? measured.begin() : area;
     guess.value = *value;
-    const auto like = std::find_if(value + 1, measured.end(), [&](ColumnRef ref) {
-        return ref.column->unit == value->column->unit;
-    });
+    const std::string& unit = value->column->unit;
+    auto like = std::find_if(value + 1, measured.end(),
+                             [&](ColumnRef ref) { return ref.column->unit == unit; });
+    // Without a time, a table can only be for agreement, which converts mm and µm.
+    if (like == measured.end() && !guess.time) {
+        like = std::find_if(value + 1, measured.end(), [&](ColumnRef ref) {
+            return in_micrometres(ref.column->unit) == in_micrometres(unit);
+        });
+    }
     if (like != measured.end()) guess.like_value = *like;
 }
 

@@ -160,6 +160,8 @@ TEST_CASE("A chosen unit converts the columns that name another") {
             .methods[0]
             .differences->bias.value;
     };
+    const Tables untimed = read_pasted_cells("a (mm)\tb (µm)\n1.5\t1400\n2\t1700\n");
+    CHECK(guess_columns(untimed).like_value.value().column->title == "b");
     CHECK_THAT(bias("um"), WithinAbs(200, 1e-9));
     CHECK_THAT(bias("mm"), WithinAbs(0.2, 1e-12));
     CHECK_THROWS_WITH(bias("mm2"), ContainsSubstring("a is in mm and b in µm"));
