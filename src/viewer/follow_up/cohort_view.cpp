@@ -35,7 +35,7 @@ void CohortView::draw_rates(const Cohort& cohort) {
                             std::min(0.4F * ImGui::GetWindowWidth(),
                                      ui::em(4) + ImGui::CalcTextSize(longest.c_str()).x));
     for (std::size_t column = 1; column < header.size(); ++column) {
-        const float share = column < 3 ? 1.F : 3.F;
+        const float share = column < 3 ? 1.F : column < 5 ? 3.F : 5.5F;
         ImGui::TableSetupColumn(ui::safe_label(header[column]).c_str(),
                                 ImGuiTableColumnFlags_WidthStretch, share);
     }
