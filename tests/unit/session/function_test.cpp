@@ -59,9 +59,15 @@ std::vector<std::string> oriented_visits(Computer& computer) {
             const double y_mm = bscan * *info.um_between / 1000;
             info.paths.push_back({{0, y_mm}, {info.width * *info.um_across / 1000, y_mm}});
         }
-        file.result.fovea = {10, info.width / 2.};
     }
     return paths;
+}
+
+void place_on_centre(Tab& tab) {
+    tab.run([](Session& it) {
+        it.move_cursor({10, it.scan()->info.width / 2.});
+        it.overlays.put_origin_at_cursor();
+    });
 }
 
 const StructureFunction& laid_in(const Tab& tab) {
@@ -152,8 +158,9 @@ TEST_CASE(
     Tab tab(computer, oriented_visits(computer));
     tab.open({add_table(computer, 2022, 24)});
     REQUIRE(tab.session.selected() == tab.row(1).id);
+    CHECK_THAT(tab.text(), ContainsSubstring("nothing says where its points lie"));
+    place_on_centre(tab);
     CHECK(laid_in(tab).points[0].ez_share == 1);
-    CHECK_THAT(tab.text(), ContainsSubstring("assumed to lie on the fovea"));
     CHECK_THAT(tab.session.overlays.csv().bytes, ContainsSubstring("\n3,40,0,-1,false,,,,,,,,,,"));
 
     tab.erase_bscan(tab.row(1).id, 10);
@@ -170,11 +177,7 @@ TEST_CASE("Follow-up follows the sensitivity of the examinations that somebody h
     Tab tab(computer, oriented_visits(computer));
     for (const int year : {2021, 2022, 2023}) {
         tab.open({add_table(computer, year, 24 - 2 * (year - 2021))});
-        if (year == 2022) continue;
-        tab.run([](Session& it) {
-            it.overlays.go_to_point(0);
-            it.overlays.put_origin_at_cursor();
-        });
+        if (year != 2022) place_on_centre(tab);
     }
     tab.run([](Session& it) {
         it.follow_up.set_plan({.measure = "sensitivity_mean_db", .include_unconfirmed = true});
@@ -200,7 +203,11 @@ TEST_CASE("A masked package holds no examination") {
 TEST_CASE("An examination is autosaved, and its removal outlasts a merge") {
     Computer computer;
     const std::vector<std::string> visits = oriented_visits(computer);
-    Tab(computer, visits).open({add_table(computer, 2021, 24)});
+    {
+        Tab crashed(computer, visits);
+        crashed.open({add_table(computer, 2021, 24)});
+        place_on_centre(crashed);
+    }
 
     Tab tab(computer, visits);
     REQUIRE(tab.session.autosaving.offers().size() == 1);
