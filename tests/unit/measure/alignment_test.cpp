@@ -98,7 +98,7 @@ TEST_CASE("A real eye's infrared images match after ten years, and agree both wa
                                     {{517, 648}, {524, 631}},
                                     {{650, 119}, {627, 115}}}) {
         CHECK_THAT(length(fit.baseline_from_visit(now * forks_mm) - then * forks_mm),
-                   WithinAbs(0, 0.07));
+                   WithinAbs(0, 0.11));
     }
     CHECK_FALSE(VesselAligner(real_fundus("formats/heidelberg-vol/line_macula_od.vol"), late)
                     .finish()

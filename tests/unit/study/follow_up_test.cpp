@@ -123,7 +123,7 @@ TEST_CASE("Visits that cannot give a rate are left out, each with its reason") {
     });
     add_visit(study, std::nullopt);
     study.set_left_out(unticked, "");
-    const FollowUp eye = follow(study);
+    const FollowUp eye = follow(study, "ez_area_mm2");
     REQUIRE(eye.visits.size() == 5);
     CHECK(eye.visits[0].left_out.empty());
     CHECK_THAT(eye.visits[1].left_out, ContainsSubstring("unticked"));

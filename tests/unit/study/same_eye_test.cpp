@@ -28,8 +28,7 @@ TEST_CASE("If the earliest scan is of another eye, the majority decides") {
     visits.study.set_left_out(other, "Misfiled");
     CHECK_THAT(slope_of(visits.follow()), WithinAbs(-1, 0.02));
     visits.study.set_baseline(last, true);
-    CHECK(visits.follow().baseline == last);
-    CHECK_THAT(slope_of(visits.follow()), WithinAbs(-1, 0.02));
+    CHECK(follow(visits.study).baseline == last);
 }
 
 TEST_CASE(

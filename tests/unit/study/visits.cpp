@@ -1,7 +1,5 @@
 #include "study/visits.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "simulate/simulated_eye.hpp"
@@ -18,7 +16,7 @@ SimulatedEye eye_of(EyeRecipe recipe) {
 
 ScanId add_graded(Study& study, const ScanInfo& info, const Grading& grading) {
     const ScanId id = study.add_scan(info);
-    study.set_fingerprint(id, fmt::format("visit {}", iso_text(info.date.value_or(Date{}))));
+    study.set_fingerprint(id, std::to_string(info.date.value_or(Date{}).year));
     study.add_result(id, grading);
     return id;
 }
