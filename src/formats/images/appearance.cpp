@@ -49,19 +49,24 @@ struct Texture {
         constexpr int side = 48;
         constexpr int margin = 4;
         if (std::min(image.width, image.height) < 2 * side) return;
-        const std::vector<Profile> grid = block_means(white_on_black(image), side, side);
-        const auto mean_step = [&grid](int dx, int dy) {
-            double sum = 0;
+        const std::vector<Profile> grid = block_means(image, side, side);
+        const auto steps = [&grid](int dx, int dy) {
+            Profile all;
             for (int x = margin; x < side - margin; ++x) {
                 for (int y = margin; y < side - margin; ++y) {
-                    sum += std::abs(grid[x + dx][y + dy] - grid[x][y]);
+                    all.push_back(std::abs(grid[x + dx][y + dy] - grid[x][y]));
                 }
             }
-            return sum / ((side - 2 * margin) * (side - 2 * margin));
+            return all;
+        };
+        const auto mean_step = [&steps](int dx, int dy) {
+            const Profile all = steps(dx, dy);
+            return std::accumulate(all.begin(), all.end(), 0.0) / std::ssize(all);
         };
         across = mean_step(1, 0);
         down = mean_step(0, 1);
         far_across = mean_step(margin, 0);
+        calm_across = percentile(steps(margin, 0), 0.25);
         Profile shares;
         for (const Profile& column : grid) {
             shares.push_back(percentile(column, 0.15) / std::max(std::ranges::max(column), 1.F));
@@ -72,7 +77,8 @@ struct Texture {
     double across = 0;  ///< The mean difference between neighbouring blocks.
     double down = 0;
     double far_across = 0;
-    double lit_share = 0;  ///< A typical column's dark end, as a share of its brightest block.
+    double calm_across = 0;  ///< The first quartile of the differences that far apart.
+    double lit_share = 0;    ///< A typical column's dark end, as a share of its brightest block.
 };
 
 /// The mean A-scan of a strip of a B-scan.
@@ -143,6 +149,14 @@ bool is_black_on_white(const Image& image) {
            median - grey_at(0.005) > 1.5 * (grey_at(0.995) - median);
 }
 
+/// A bright fundus has the greys of a B-scan in black on white, but not its flat background.
+Texture texture_of(const Image& image) {
+    const Texture stored(image);
+    const bool has_no_background =
+        stored.down < 1.5 * stored.across && stored.calm_across > 0.3 * stored.far_across;
+    return has_no_background || !is_black_on_white(image) ? stored : Texture(white_on_black(image));
+}
+
 }  // namespace
 
 Image white_on_black(Image image) {
@@ -153,12 +167,12 @@ Image white_on_black(Image image) {
 }
 
 bool may_be_fundus(const Image& image) {
-    const Texture texture(image);
+    const Texture texture = texture_of(image);
     return texture.across > 0.5 && texture.down < 2 * texture.across && texture.lit_share > 0.22;
 }
 
 bool is_fundus(const Image& image) {
-    const Texture texture(image);
+    const Texture texture = texture_of(image);
     return texture.across > 0.5 && texture.down < 1.5 * texture.across &&
            texture.across < 1.5 * texture.down && texture.far_across > 1.2 * texture.across &&
            texture.lit_share > 0.3;

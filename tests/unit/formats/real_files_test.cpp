@@ -94,6 +94,7 @@ TEST_CASE("Real B-scans of four makers are taken as they are, and real fundus im
     }
     CHECK(count == 24);
     for (const char* name : {"rp-late/infrared.png", "structure-function/healthy/oct/16344930.tif",
+                             "structure-function/healthy/maia/MAIA_exam_10_69.png",
                              "structure-function/atrophy-1/maia/MAIA_exam_63_357.png"}) {
         CHECK(contains(only_refusal(catalog_scans(list_files({real_data(name)}))), "fundus"));
     }
