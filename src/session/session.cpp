@@ -152,7 +152,13 @@ void Session::show(Screen screen) {
 }
 
 void Session::select(ScanId id) {
-    if (study().find(id)) workspace_->select(id);
+    const StudyScan* wanted = study().find(id);
+    if (!wanted) return;
+    // The page of its patient would stay as it is.
+    const StudyScan* before = workspace_->scan();
+    if (screen() == Screen::patient && before && before->patient == wanted->patient)
+        show(Screen::scan);
+    workspace_->select(id);
 }
 
 void Session::open_scan(ScanId id) {

@@ -59,8 +59,10 @@ std::string fitted(std::string_view text, std::u32string_view separators = U"\\"
 
 std::string name_text(std::string_view name) {
     std::string text = fitted(name, U"\\^=");
-    if (const auto comma = text.find(", "); comma != std::string::npos) text.replace(comma, 2, "^");
-    return text;
+    if (const auto comma = text.find(", "); comma != std::string::npos)
+        return text.replace(comma, 2, "^");
+    // A name of one part says so by a separator at its end.
+    return text.empty() ? text : fitted(text + '^');
 }
 
 std::string date_text(std::optional<Date> date) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/follow_up/follow_up_plots.hpp"
 #include "report/patient/page_files.hpp"
 #include "viewer/browser/browser.hpp"
 #include "viewer/ui/borrowed_letters.hpp"
@@ -46,7 +47,12 @@ void draw_answer(const Cell& cell) {
         ui::muted(beside);
     }
     ui::heading(eye.verdict);
-    if (!eye.change.empty()) ui::text(eye.change);
+    if (!eye.has_trend()) return;
+    const SeriesKind& kind = eye.follow_up->kind;
+    const Progression& fit = eye.follow_up->series.fit;
+    ui::text(fmt::format("{}: {}. {}", kind.quantity,
+                         rate_text(fit.slope_per_year(), fit.percent_per_year(), kind.unit),
+                         outlook_text(kind, fit)));
 }
 
 void draw_checks(const Cell& cell) {
@@ -97,7 +103,7 @@ void draw_map(const Cell& cell, const ScanView& scan, ImVec2 size) {
     }
     draw_path(pane, geometry, cell.eye.bscan, 0, geometry.width(), ui::image_cursor, ui::em() / 14);
     if (measured.fovea) draw_fovea(pane, geometry.position_mm(*measured.fovea), false);
-    draw_map_frame(pane, scan.info, geometry);
+    if (size.x > ui::em(14)) draw_map_frame(pane, scan.info, geometry);
     end_scrolling_pane(pane);
     if (pane.clicked) {
         open_bscan(cell.page, scan.id,
@@ -161,6 +167,10 @@ void draw_plots(const Cell& cell) {
     if (has_loss) column.loss.draw(size, {.captions = false, .draw_title = draw_title});
 }
 
+void draw_change(const Cell& cell) {
+    if (!cell.eye.change.empty()) ui::text(cell.eye.change);
+}
+
 void draw_numbers(const Cell& cell) {
     const int pairs = ImGui::GetContentRegionAvail().x > ui::em(46) ? 2 : 1;
     if (!cell.eye.numbers.empty() &&
@@ -179,11 +189,12 @@ void draw_numbers(const Cell& cell) {
 }
 
 void draw_eyes(Page& page, const PatientPage& shown, PatientScreen& screen) {
-    constexpr std::array rows{draw_answer, draw_checks, draw_images, draw_plots, draw_numbers};
+    constexpr std::array rows{draw_answer, draw_checks, draw_images,
+                              draw_plots,  draw_change, draw_numbers};
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const bool has_trend = std::ranges::any_of(shown.eyes, &EyeSummary::has_trend);
     const float figure_height =
-        std::max(ui::em(10.5F), has_trend ? (room.y - ui::em(22)) / 2.15F : room.y - ui::em(22));
+        std::max(ui::em(10.5F), has_trend ? (room.y - ui::em(29)) / 2.15F : room.y - ui::em(22));
     const int eyes = static_cast<int>(shown.eyes.size());
     const int across = room.x > ui::em(44) ? eyes : 1;
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ui::em(0.5F), ui::em(0.0625F)});

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "measure/retina/maps.hpp"
@@ -94,7 +95,9 @@ void draw_toolbar(const ScanGeometry& geometry, MapPanel& panel) {
     int& layer = panel.layer;
     ImGui::SetCursorPos({ui::em(0.25F), ui::em(0.25F)});
     ImGui::BeginDisabled(!geometry.has_map());
-    ui::combo("Map layer", layer, layer_names, ui::em(13));
+    // The buttons stay on its line for as long as they can.
+    const float width = ImGui::GetContentRegionAvail().x - ui::em(14);
+    ui::combo("Map layer", layer, layer_names, std::clamp(width, ui::em(8.5F), ui::em(13)));
     if (ui::shortcut(ImGuiKey_M, "Next map layer")) layer = (layer + 1) % std::ssize(layer_names);
     ImGui::EndDisabled();
     if (layer == surface_layer() && geometry.has_map()) return;

@@ -113,7 +113,15 @@ void draw_results(Page& page, const ScanView& scan, ScanScreen& screen) {
               origin_text(origin_in_effect(origin, scan.whole->find(scan.shown->id)->record)) +
               (origin.backend.empty() ? "" : ", on " + origin.backend));
     ui::muted("Scale: " + scale_text(scan.info));
-    if (!screen.trend_stands_apart) draw_trend(page, scan, screen);
+    if (screen.trend_stands_apart) return;
+    const ImVec2 spare = ImGui::GetContentRegionAvail();
+    if (page.session.patient.trend()) {
+        ImGui::Separator();
+        draw_trend(page, scan, screen);
+    } else if (measured->ez_area_mm2 && spare.x > ui::em(45) && spare.y > ui::em(10)) {
+        ImGui::Separator();
+        draw_sector_table(page, scan, screen);
+    }
 }
 
 }  // namespace ezmap

@@ -63,18 +63,19 @@ void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
 
-    // A B-scan as wide as the screen needs a sixth of that in height, and the map takes the rest.
+    // A B-scan as wide as the screen needs under a fifth of that in height. The map takes the rest.
     const float top_fraction = screen.top_fraction.value_or(
-        std::clamp(1 - (room.x / 6 + ui::em(5)) / room.y, 0.5F, 0.68F));
+        std::clamp(1 - (room.x / 5.5F + ui::em(5)) / room.y, 0.5F, 0.68F));
     const float top_height = std::floor(room.y * top_fraction);
-    const float side_width = std::clamp(0.3F * room.x, ui::em(22), ui::em(32));
-    const float square_map = std::max(ui::em(24), 1.1F * top_height - ui::em(2));
-    const auto trend = page.session.patient.trend();
-    const float spare = room.x - square_map - side_width;
-    const bool has_sectors = scan.whole && ScanGeometry(scan.info).has_area();
-    const bool has_third = trend ? spare > ui::em(17) : has_sectors && spare > ui::em(40);
+    const float side_width = std::min(ui::em(26), 0.55F * room.x);
+    const float whole_map = std::max(ui::em(23), 1.15F * top_height - ui::em(2));
+    // The trend stands under the results in a high window, and beside them in a low one.
+    const bool is_high = top_height > ui::em(35);
+    const bool has_third =
+        !is_high && page.session.patient.trend() && room.x - whole_map - side_width > ui::em(17);
+    const float widest_map = room.x - side_width;
     const float map_fraction = screen.map_fraction.value_or(
-        has_third ? square_map / room.x : std::max(0.45F, 1 - side_width / room.x));
+        std::min(widest_map, has_third || is_high ? whole_map : 1.5F * whole_map) / room.x);
 
     ui::begin_panel("map", {std::floor(room.x * map_fraction), top_height}, false);
     draw_map_panel(page, scan, screen.map);
@@ -89,11 +90,7 @@ void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     if (third_fits) {
         ImGui::SameLine(0, ui::splitter_size());
         ui::begin_panel("third", {0, top_height});
-        if (trend) {
-            draw_trend(page, scan, screen);
-        } else {
-            draw_sector_table(page, scan, screen);
-        }
+        draw_trend(page, scan, screen);
         ui::end_panel();
     }
     draw_splitter("top", ImGuiDir_Down, screen.top_fraction, top_fraction, room.y, room.x);

@@ -107,6 +107,8 @@ TEST_CASE("The page follows a correction, and a scan that is closed") {
     CHECK(tab.session.patient.page()->eyes[0].main.text == "0.40 mm²");
     tab.run([&](Session& it) { it.close(latest); });
     CHECK(tab.session.patient.page()->eyes[0].heading == "Right eye (OD), 2022-01-01");
+    tab.run([&](Session& it) { it.select(tab.row(0).id); });
+    CHECK(tab.session.screen() == Screen::scan);
 }
 
 TEST_CASE("A scan whose date cannot be right is not taken for the latest") {
