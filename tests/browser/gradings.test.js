@@ -9,6 +9,7 @@ import {
   dragAlong,
   nameReader,
   pressAll,
+  saved,
   saveStudy,
   screenText,
   sees,
@@ -56,6 +57,7 @@ test("a masked worklist shows no name, date, number or other grading", async (t)
   await clickAll(app, "Reader: Ada", "Grade every open scan from blank");
   for (const number of [1, 2]) {
     await sees(app, `Scan ${number} of 2`);
+    if (number === 1) await clickAll(app, "Sign off and next", "Go on grading");
     await dragAlong(app, 0.4, 0.6);
     assert.doesNotMatch(await app.text("body"), telling);
     assert.deepEqual(await app.values(), {});
@@ -65,4 +67,20 @@ test("a masked worklist shows no name, date, number or other grading", async (t)
   const rows = ezmap("study", (await saveStudy(app)).path);
   const made = rows.map((row) => [row.grading, row.signed_off_by, row.ez_area_mm2 > 0.5]);
   assert.deepEqual(made, Array(2).fill(["Ada (masked)", "Ada", true]));
+});
+
+test("the 3D view is saved with its grading's name in place of the hint", async (t) => {
+  const app = await startApp(t, { options });
+  await app.open(first);
+  await app.choose("Map layer", "Outer segments in 3D");
+  const picture = async () => {
+    await app.click("Report");
+    return (await saved(app, "Map, as shown: PNG")).buffer;
+  };
+  const before = await picture();
+  assert.ok(before.equals(await picture()));
+  await clickAll(app, "Gradings", "More…", "Rename…");
+  await app.type("Name of the grading", "Model");
+  await app.press("Enter");
+  assert.ok(!before.equals(await picture()));
 });

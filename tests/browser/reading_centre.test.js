@@ -7,11 +7,18 @@ import { test } from "node:test";
 import { ezmap, run, scratch } from "../cli/support/command.js";
 import { assertNear, readCsv, unzip } from "../cli/support/results.js";
 import { startApp } from "./support/app.js";
-import { anotherPage, clickAll, saved, saveStudy, screenText, sees } from "./support/grading.js";
+import { clickAll, saved, saveStudy, screenText, sees } from "./support/grading.js";
 
 const at = (name) => join(scratch, name);
 const visits = ["Baseline", "Month 12", "Month 24"];
 const tiny = { bscans: 9, width: 192, height: 256, "width-mm": 4.5, "span-mm": 3.6 };
+const cheaply = {
+  options: "#workers=1",
+  // Drawing without a graphics card would take most of the time.
+  context: { deviceScaleFactor: 0.5 },
+  // Saving takes long enough for a browser with a picker to want a second click.
+  prepare: (page) => page.addInitScript(() => (window.showSaveFilePicker = undefined)),
+};
 
 /** The last patient misses the last visit. */
 function simulateTrial() {
@@ -39,11 +46,11 @@ async function answer(app, field, text) {
 }
 
 /** In a profile of the reader's own. `erased` scans lose the EZ of their foveal B-scan. */
-async function read(centre, reader, erased) {
+async function read(t, centre, reader, erased) {
   await centre.click("Masked package…");
   await centre.type("For reader", reader);
   const sent = await saved(centre, "Save the package");
-  const app = await anotherPage(centre, true);
+  const app = await startApp(t, cheaply);
   await app.open(sent.path);
   for (let number = 1; number <= 37; number++) {
     await sees(app, `Scan ${number} of 37`);
@@ -64,7 +71,7 @@ async function read(centre, reader, erased) {
 
 test("a masked, double-read trial is adjudicated, locked and handed over", async (t) => {
   const scans = simulateTrial();
-  const app = await startApp(t, { options: "#workers=1" });
+  const app = await startApp(t, cheaply);
   await app.open(at("scans.ezmap"));
   await clickAll(app, "Reader", "Run a masked trial…");
   await app.type("Scans read twice (%)", "5");
@@ -74,7 +81,7 @@ test("a masked, double-read trial is adjudicated, locked and handed over", async
   await app.finished();
   await sees(app, "36 visits: 35 ungraded, 1 missing.");
 
-  const packages = [await read(app, "Reader A", 0), await read(app, "Reader B", 2)];
+  const packages = [await read(t, app, "Reader A", 0), await read(t, app, "Reader B", 2)];
   await app.open(packages.map(({ back }) => back));
   await sees(app, "36 visits: 33 final, 2 to adjudicate, 1 missing.");
   await app.click(/: To adjudicate$/);

@@ -27,6 +27,10 @@ std::string offer_text(const Study& study, const Offer& offer) {
 
 bool Autosaving::holds_all() const {
     const Study& study = workspace_.study;
+    // Only a study file keeps a lock.
+    if (study.is_locked() && study.has_unsaved_work() &&
+        study.audit().back().topic == AuditEntry::Topic::trial)
+        return false;
     return study.has_unsaved_work() && held_ == study.last_work() && !workspace_.editor.in_stroke();
 }
 

@@ -186,6 +186,7 @@ TEST_CASE("A lock refuses every change, and what follows an unlocking is an amen
         it.set_reader("Reader C");
         it.trial.lock();
     });
+    CHECK_FALSE(first.session.autosaving.holds_all());
     const std::string locked = first.save();
     const std::string table = transfer_files(first.session.study()).at(0).text;
 
