@@ -20,7 +20,7 @@ public:
     }
 
     std::vector<Option> options() override {
-        return input_.options({
+        return input_.cohort_options({
             {"--value", "COLUMN",
              "A measure, or in a study file its key. Repeat it to set several side by side",
              &values_},

@@ -20,7 +20,7 @@ public:
     }
 
     std::vector<Option> options() override {
-        return input_.options({
+        return input_.cohort_options({
             {"--value", "COLUMN", "What is followed in a table", &value_},
             {"--measure", "KEY",
              "What is followed in a study file; else its own choice, or the EZ area, or the width "

@@ -22,7 +22,7 @@ void apply_band(SeriesKind& kind, const PlanOptions& options) {
 
 }  // namespace
 
-std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
+std::vector<Option> CohortInput::cohort_options(const std::vector<Option>& own) {
     std::vector<Option> all{
         {"--id", "COLUMN[,COLUMN]", "What names an eye, such as patient,eye", &ids_},
         {"--time", "COLUMN", "Dates, visits such as \"Month 6\", or numbers", &time_},
@@ -42,7 +42,7 @@ std::vector<Option> CohortInput::options(const std::vector<Option>& own) {
         {"--control", "NAME", "The arm that the others are compared with", &control_},
     };
     all.insert(all.begin() + 2, own.begin(), own.end());
-    return TableInput::options(all);
+    return options(all);
 }
 
 std::vector<Cohort> CohortInput::read_cohorts(const std::vector<std::string>& values,

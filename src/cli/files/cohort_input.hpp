@@ -20,7 +20,7 @@ struct PlanOptions {
 /// What `progress` and `plan` share: eyes over time, from a table or a study file.
 class CohortInput : public TableInput {
 public:
-    std::vector<Option> options(const std::vector<Option>& own);
+    std::vector<Option> cohort_options(const std::vector<Option>& own);
 
     /// One for each column of values or key of a study's measures, or else the study's own.
     [[nodiscard]] std::vector<Cohort> read_cohorts(const std::vector<std::string>& values,

@@ -80,7 +80,7 @@ bool PatientPages::write(StudyWithImages& content, const std::map<ScanId, std::s
             const std::string stem = fmt::format("{}/{}", folder, names.at(id));
             attempt(stem + std::string(page_formats.front().ending), [&] {
                 // Aligning changes the study, so it comes before anything is read from it.
-                std::ranges::for_each(eyes_on_page(study, patient), follow);
+                for (const auto& eye : eyes_on_page(study, patient)) follow(eye);
                 follow({patient, study.scan(id).info.eye});
                 const PatientPage page = patient_page(study, patient, follow, id);
                 const PageSource source{study, page, images, system_lettering, with_identity};

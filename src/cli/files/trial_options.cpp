@@ -234,7 +234,8 @@ int verify_paths(const std::vector<std::string>& paths, bool json) {
         } else if (intact) {
             print(fmt::format("{}: intact. Its seal is {}\n", escaped_line(path), result.seal));
         } else {
-            for (const std::string& fault : result.faults) print_note(path + ": " + fault);
+            for (const std::string& fault : result.faults)
+                print_note(fmt::format("{}: {}", path, fault));
         }
     }
     return all_intact ? exit_done : exit_input_failed;
