@@ -10,7 +10,7 @@ test("the keyboard alone opens and restyles, and axe finds nothing on any screen
   await passesAxe(app);
   await app.open([smallEye("a.vol"), smallEye("b.vol", { date: "2026-01-15", "ez-area": 4 })]);
   assert.match(await app.text("#results"), /EZ area: [\d.]+ mm²/);
-  for (const screen of ["Cohort", "Follow-up", "Agreement", "Scan"]) {
+  for (const screen of ["Patient", "Cohort", "Follow-up", "Agreement", "Scan"]) {
     await work(app, screen);
     await app.finished();
     await passesAxe(app);

@@ -69,7 +69,10 @@ test("at 200 % the keyboard keeps patient, date and retina in view", async (t) =
   await app.open({ name: "notes.vol", mimeType: "text/plain", buffer: Buffer.from("none") });
   await app.screenshot("large-text-message");
   assert.ok((await textBox(app, "notes.vol")).width > 400);
-  await work(app, "Dismiss", "Follow-up");
+  await work(app, "Dismiss", "Patient");
+  await app.finished();
+  await app.screenshot("large-text-patient");
+  await work(app, "Follow-up");
   await app.finished();
   await app.screenshot("large-text-follow-up");
   await tabTo(app, "Save CSV");
@@ -81,8 +84,10 @@ test("a portrait tablet is worked by touch alone", async (t) => {
   await app.open(visits);
   const tooSmall = async () =>
     (await boxes(app, ":is([role=button], [role=checkbox], input)"))
-      .filter(({ width, height }) => height > 0 && Math.min(width, height) < 44)
-      .map(({ name }) => name);
+      // Without what is scrolled away, in whole or at the right edge in part.
+      .filter(({ width, height, left }) => width * height > 0 && left < 750)
+      .filter(({ width, height }) => Math.min(width, height) < 44)
+      .map(({ name, width, height }) => `${name}: ${width} x ${height}`);
 
   await tap(app, "Next scan");
   assert.equal(await shownDate(app), "2023-03-04");
@@ -107,6 +112,13 @@ test("a portrait tablet is worked by touch alone", async (t) => {
   await app.finished();
   assert.ok((await area(app)) > 1.1 * before);
   await app.screenshot("tablet-details");
+
+  for (const screen of ["Patient", "Cohort", "Follow-up", "Scan"]) {
+    await tap(app, screen);
+    await app.finished();
+    await app.screenshot(`tablet-${screen}`);
+    assert.deepEqual(await tooSmall(), [], screen);
+  }
 
   await tap(app, "Help", "Keys");
   await resize(app, 1180, 820);

@@ -123,14 +123,15 @@ Plot error_map(const GradedEye& eye, std::size_t place) {
     // Repeated, so that smoothing does not blur one B-scan into the next.
     constexpr int rows_per_bscan = 8;
     const EzMap truth = eye.any->map_of(eye.any->truth);
-    Plot plot{.file_stem = fmt::format("errors-{}", place + 1),
-              .title = "Where they erred: " + eye.name,
-              .captions = {fmt::format("The stronger the colour, the more of the {} erred there.",
-                                       counted(eye.tally.gradings, "student"))},
-              .x = counting_axis("A-scan", truth.width),
-              .y = counting_axis("B-scan", truth.bscans),
-              .square = true,
-              .backdrop = {truth.width, truth.bscans * rows_per_bscan, {}}};
+    Plot plot{
+        .file_stem = fmt::format("errors-{}", place + 1),
+        .title = "Where they erred: " + eye.name,
+        .captions = {fmt::format("Graded by {}. The stronger the colour, the more erred there.",
+                                 counted(eye.tally.gradings, "student"))},
+        .x = counting_axis("A-scan", truth.width),
+        .y = counting_axis("B-scan", truth.bscans),
+        .square = true,
+        .backdrop = {truth.width, truth.bscans * rows_per_bscan, {}}};
     for (int row = plot.backdrop.height - 1; row >= 0; --row) {
         const int bscan = row / rows_per_bscan;
         for (int column = 0; column < truth.width; ++column) {

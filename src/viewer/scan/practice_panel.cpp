@@ -6,6 +6,7 @@
 
 #include "viewer/scan/parts.hpp"
 #include "viewer/ui/controls.hpp"
+#include "viewer/ui/flowing_button.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -53,15 +54,11 @@ void ask_to_start_over(Page& page) {
 }
 
 void draw_buttons(Page& page) {
-    const auto button = [](const char* name) {
-        ui::same_line_if_room(ui::button_width(name));
-        return ImGui::Button(name);
-    };
     if (!page.session.practice.scores().cases.empty()) {
-        if (button("Save my scores…")) ask_to_save(page);
-        if (button("Start over…")) ask_to_start_over(page);
+        if (ui::flowing_button("Save my scores…")) ask_to_save(page);
+        if (ui::flowing_button("Start over…")) ask_to_start_over(page);
     }
-    if (button("End practice")) page.send([](Session& s) { s.practice.end(); });
+    if (ui::flowing_button("End practice")) page.send([](Session& s) { s.practice.end(); });
     if (page.session.reader().empty())
         ui::tooltip("Your scores go too, so that the next student starts afresh.");
     ui::same_line_if_room(ui::button_width("Link copied"));

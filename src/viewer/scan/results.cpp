@@ -64,7 +64,8 @@ void draw_other_numbers(const Measurements& measured) {
         ui::muted(line.label);
         ImGui::PushFont(ui::fonts().strong);
         const float x = std::min(column_x, room - width_of(line.text) - 2);
-        if (x > width_of(line.label) + ui::em(0.5F)) ImGui::SameLine(left + x);
+        if (x > width_of(line.label) + ui::em(0.5F)) ImGui::SameLine();
+        ImGui::SetCursorPosX(left + std::max(0.F, x));
         ui::text(line.text);
         ImGui::PopFont();
     }
