@@ -22,7 +22,8 @@ void draw_columns(const char* id, const SectorGrid& grid, std::span<const Sector
     if (columns.empty()) return;
     const int count = static_cast<int>(columns.size());
     ui::begin_wide(id, ImGui::GetContentRegionAvail().x, ui::em(7.5F + 3.75F * count));
-    if (!ImGui::BeginTable(id, count + 1, ImGuiTableFlags_RowBg)) {
+    if (!ImGui::BeginTable(id, count + 1,
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchSame)) {
         ui::end_wide();
         return;
     }
@@ -57,7 +58,10 @@ void draw_sector_table(Page& /*page*/, const ScanView& scan, ScanScreen& screen)
         return;
     }
     const Measurements& measured = *scan.measured();
-    for (const Flag flag : measured.flags) ui::warning(sentence_of(flag));
+    // Under the results, they have just been said.
+    if (screen.side_tab != 0) {
+        for (const Flag flag : measured.flags) ui::warning(sentence_of(flag));
+    }
     draw_columns("sectors", *grid, sector_quantities().first(columns_per_table), scan.shown->name);
     draw_columns("more", *grid, sector_quantities().subspan(columns_per_table), scan.shown->name);
     ui::muted(fmt::format(
