@@ -60,7 +60,7 @@ test("visits are aligned and followed, and another eye among them is set apart",
 
   await app.choose("Measure", "Central thickness");
   await app.click("Thickness");
-  assert.equal((await app.values()).measure, "central_thickness_um");
+  assert.match(await app.text(), /Central thickness went from/);
   await app.screenshot("follow-up-thickness");
 
   await app.choose("Eye", "All eyes (2)");

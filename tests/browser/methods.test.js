@@ -34,6 +34,10 @@ test("each method, and one's own models, give in the page what the command gives
   await assertEqualsCommand(app, eye, "--method", "hybrid");
   await choose(app, "Hybrid", "DOCTAD");
   await assertEqualsCommand(app, eye, "--method", "doctad");
+  await app.click("Sectors");
+  assert.match(await app.text("#controls"), /fovea was not found.*lies on the centre of the scan/s);
+  await app.choose("Map layer", "Outer segments in 3D");
+  assert.match(await app.text("#controls"), /no such values/);
   await app.click("Method: DOCTAD");
   await app.screenshot("methods");
   await app.press("Escape");

@@ -84,8 +84,6 @@ Axis log_axis(std::string label, Extent positive_extent) {
 
 Axis date_axis(Extent years_since_1970) {
     constexpr double shortest_years = 0.25;
-    // The last date is written about its tick, and needs room beside it.
-    constexpr double last_tick_at = 0.94;
     const double low = years_since_1970.low.value_or(0);
     const double high = years_since_1970.high.value_or(0);
     const double pad = std::max(margin * (high - low), (shortest_years - (high - low)) / 2);
@@ -101,7 +99,8 @@ Axis date_axis(Extent years_since_1970) {
     for (int month = first_year * 12 / step_months * step_months;; month += step_months) {
         const Date date{month / 12, month % 12 + 1, 1};
         const double years = ezmap::years_since_1970(date);
-        if (axis.fraction(years) > last_tick_at + (step_months >= 12 ? 0.03 : 0)) return axis;
+        // A date is written about its tick, and needs the margin beside it.
+        if (years > std::max(high + 1 / days_per_year, axis.max - 0.08 * span_years)) return axis;
         if (years >= axis.min)
             axis.ticks.push_back({years, iso_text(date).substr(0, step_months >= 12 ? 4 : 7)});
     }

@@ -5,6 +5,7 @@
 #include "measure/retina/maps.hpp"
 #include "viewer/common/legend.hpp"
 #include "viewer/scan/parts.hpp"
+#include "viewer/ui/controls.hpp"
 #include "viewer/ui/widgets.hpp"
 
 namespace ezmap {
@@ -77,9 +78,10 @@ void draw_surface_pane(const ScanView& scan, const ScanGeometry& geometry, Surfa
         if (scan.info.simulated) words = "Simulated eye · " + words;
         ui::caption({pane.min.x + ui::em(0.375F), pane.max.y - ui::em(0.375F)}, {0, 1}, words);
     } else {
-        ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F},
-                    measured && scan.info.um_deep ? "This grading has no such values"
-                                                  : "This needs a grading and a depth scale");
+        const char* why = measured && scan.info.um_deep ? "This grading has no such values"
+                                                        : "This needs a grading and a depth scale";
+        ui::caption((pane.min + pane.max) / 2, {0.5F, 0.5F}, why);
+        ui::announce_as_text(why);
     }
     ui::end_pane();
 }
