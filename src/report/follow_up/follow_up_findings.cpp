@@ -124,9 +124,10 @@ std::vector<std::string> rates_row(const SeriesKind& kind, const EyeSeries& eye)
                                  estimate_text(slope, rate_decimals(slope, kind.unit)),
                                  estimate_text(eye.fit.percent_per_year(), 1)};
     if (!band_of(kind)) return row;
-    const std::string outlook = outlook_text(kind, eye.fit);
-    row.push_back(
-        !slope ? "–" : verdict_headline(kind, eye.fit) + (outlook.empty() ? "" : ". " + outlook));
+    const auto verdict = judge(kind, eye.fit);
+    row.push_back(verdict ? verdict_headline(kind, eye.fit) : "–");
+    if (verdict && verdict->shows_by_years > eye.fit.visits.back().years)
+        row.back() += " until " + time_text(kind, *verdict->shows_by_years);
     return row;
 }
 
