@@ -128,6 +128,7 @@ void MaskedWorklist::close_package() {
     Study& study = workspace_.study;
     while (!study.scans().empty()) workspace_.close(study.scans().back().id);
     study.set_reader("");
+    workspace_.notices.clear();
     workspace_.masking = Masking::off;
 }
 
