@@ -54,7 +54,8 @@ void fit_cohort(Cohort& cohort) {
             fmt::format("A rate needs values on two dates, so the mean leaves out {}.",
                         counted(without, "eye")));
     }
-    if (const std::size_t without = slopes.size() - log_slopes.size(); without > 0) {
+    if (const std::size_t without = slopes.size() - log_slopes.size();
+        without > 0 && cohort.kind.unit != "dB") {
         cohort.notes.push_back(fmt::format(
             "A percentage needs values above zero on two dates, so its mean leaves out {}.",
             counted(without, "eye")));
@@ -88,7 +89,7 @@ std::vector<std::string> notes_on_fit(const Progression& fit) {
         notes.emplace_back(
             "The visits span under six months, so a yearly rate magnifies their noise.");
     }
-    if (!fit.percent_per_year())
+    if (!fit.percent_per_year() && std::ranges::min(fit.visits, {}, &VisitMean::value).value <= 0)
         notes.emplace_back("A percentage needs values above zero on two dates.");
     return notes;
 }
