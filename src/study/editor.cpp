@@ -43,6 +43,7 @@ const NamedGrading* Editor::shown(ScanId scan) const {
         return chosen;
     }
     if (found->grading_of_record()) return found->grading_of_record();
+    if (found->held_back()) return found->held_back();
     const auto any = std::ranges::find_if(found->gradings, [](const NamedGrading& each) {
         return each.origin.kind == GradingOrigin::Kind::model ||
                each.origin.kind == GradingOrigin::Kind::reader;

@@ -171,8 +171,9 @@ TEST_CASE_METHOD(Corrected, "An axial length changes no signed number") {
     CHECK(*tab.session.scan()->measured()->ez_area_mm2 == Approx(1.0));
     CHECK(tab.session.scan()->info.um_across == 10);
     CHECK(tab.row(0).summary == "To be signed again");
-    const Study saved = reopened(tab.session.study());
+    Study saved = reopened(tab.session.study());
     const StudyScan& scan = saved.scan(ScanId{1});
+    CHECK(Editor(saved).shown(scan.id)->record.name == "Reader A");
     CHECK_THAT(json_line(study_record(saved, scan.id, scan.held_back()->id)),
                ContainsSubstring(R"("um_across":10.0)"));
 
