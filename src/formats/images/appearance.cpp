@@ -112,7 +112,7 @@ private:
     [[nodiscard]] int rows() const { return static_cast<int>(greys_.size()); }
 
     template <typename Iterator>
-    [[nodiscard]] int row_above(Iterator first, Iterator end, float share) const {
+    [[nodiscard]] int row_above(const Iterator& first, const Iterator& end, float share) const {
         const auto above = [&](float grey) { return grey >= background_ + share * contrast_; };
         return static_cast<int>(std::find_if(first, end, above) - first);
     }

@@ -43,8 +43,9 @@ std::string_view value_of(const Sheet& sheet, std::string_view label, int line =
         if (sheet.text(sheet.cells(row).back()).ends_with(':')) {
             if (lines_below >= 0) break;
             if (contains(row_key(sheet, row), label)) lines_below = 0;
-        } else if (lines_below >= 0 && ++lines_below == line) {
-            return sheet.text(sheet.cells(row).front());
+        } else if (lines_below >= 0) {
+            lines_below += 1;
+            if (lines_below == line) return sheet.text(sheet.cells(row).front());
         }
     }
     return {};

@@ -173,6 +173,7 @@ void ask_for_patient(Page& page) {
     const std::vector<ColumnRef>& candidates = page.session.table.guess().names;
     ui::heading(page.session.follow_up.problem()->text);
     std::vector<std::string> answers;
+    answers.reserve(candidates.size() + 1);
     for (const ColumnRef column : candidates) answers.push_back(column.column->label);
     answers.emplace_back("All rows are of one patient");
     const auto index = answer_buttons(answers);

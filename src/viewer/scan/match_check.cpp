@@ -64,7 +64,7 @@ void mark_on_picture(Page& page, const Overlaying::Check& check, MatchView& view
 void follow_keys(Page& page, const Overlaying::Check& check, MatchView& view, Point infrared_mm) {
     const Point extent = view.half_pair_mm ? size_of(check.overlay.picture) : infrared_mm;
     const auto steps = [](ImGuiKey plus, ImGuiKey minus) {
-        const auto presses = [](ImGuiKey key) {
+        const auto presses = [](ImGuiKeyChord key) {
             return 10 * ui::shortcut(key, "Move the landmark's cross", true) +
                    ui::shortcut(ImGuiMod_Shift | key, "Move it finely", true);
         };

@@ -61,8 +61,8 @@ std::string trial_table(const std::string& first_arm, const std::string& second_
     for (int patient = 0; patient < 8; ++patient) {
         for (int eye = 0; eye < 2; ++eye) {
             for (int visit = 0; visit < 3; ++visit) {
-                const double rate =
-                    1 - 0.5 * eye + 0.1 * (patient % 2 - 0.5) * (1 + eye * (patient / 2));
+                const int pair = patient / 2;
+                const double rate = 1 - 0.5 * eye + 0.1 * (patient % 2 - 0.5) * (1 + eye * pair);
                 const double noise = (visit == 1 ? 0.04 : -0.02) * (patient % 3 - 1);
                 text += fmt::format("P{},{},{},{}-01-01,{:.4f}\n", patient, eye == 0 ? "OD" : "OS",
                                     visit > 0  ? ""
