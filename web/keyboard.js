@@ -74,7 +74,7 @@ export function listenForKeys(viewer, catchUp) {
     addEventListener(type, share, true);
   }
   // The viewer never had its press, and needs no frame for its release.
-  addEventListener(
+  window.addEventListener(
     "keyup",
     (event) => event.key === "Tab" && event.stopImmediatePropagation(),
     true,

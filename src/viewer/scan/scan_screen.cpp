@@ -64,8 +64,11 @@ void draw_scan_screen(Page& page, const ScanView& scan, ScanScreen& screen) {
     const float bottom_y = ImGui::GetCursorPosY() + room.y;
 
     // A B-scan as wide as the screen needs under a fifth of that in height. The map takes the rest.
+    // In an upright window the map is bound by its width, and could not use more.
+    const float toolbars = 2.5F * ImGui::GetFrameHeightWithSpacing();
+    const float most_fraction = std::clamp(0.6F * room.x / room.y, 0.5F, 0.68F);
     const float top_fraction = screen.top_fraction.value_or(
-        std::clamp(1 - (room.x / 5.5F + ui::em(5)) / room.y, 0.5F, 0.68F));
+        std::clamp(1 - (room.x / 5.5F + toolbars) / room.y, 0.44F, most_fraction));
     const float top_height = std::floor(room.y * top_fraction);
     const float side_width = std::min(ui::em(26), 0.55F * room.x);
     const float whole_map = std::max(ui::em(23), 1.15F * top_height - ui::em(2));

@@ -20,7 +20,10 @@ Computer classroom_computer() {
     Computer computer;
     computer.scans["practice-540764001.vol"] = visit_file("P-1", 2021, 11);
     computer.scans["practice-540764002.vol"] = visit_file("P-2", 2021, 5);
-    for (auto& [path, file] : computer.scans) file.info.simulated = true;
+    for (auto& [path, file] : computer.scans) {
+        file.info.simulated = true;
+        file.info.has_stored_lines = true;
+    }
     return computer;
 }
 
