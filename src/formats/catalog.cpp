@@ -71,12 +71,16 @@ public:
         }
         // Images wait until the exports in and above their folder have claimed theirs.
         std::vector<std::optional<std::vector<const InputFile*>>> images(folders.size());
+        std::vector<std::size_t> folder_of_scan;
         for (std::size_t number = 0; number < folders.size(); ++number) {
             for (const std::size_t each : {parents[number], number}) {
                 if (!images[each]) images[each] = add_all_but_images(folders[each]);
+                folder_of_scan.resize(catalog_.scans.size(), each);
             }
             add_images(*images[number], folders[number]);
+            folder_of_scan.resize(catalog_.scans.size(), number);
         }
+        restore_order(folder_of_scan);
         dicom_.catalog_into(catalog_);
         report_unused_files();
         // What may be passed over beside a scan is the answer when there is nothing else.
@@ -105,6 +109,16 @@ private:
         } catch (const std::bad_alloc&) {
             catalog_.failures.push_back({file.path, memory_refusal});
         }
+    }
+
+    /// Scans keep the order in which their folders were given, though a parent is read earlier.
+    void restore_order(const std::vector<std::size_t>& folder_of_scan) {
+        std::multimap<std::size_t, CatalogEntry> by_folder;
+        for (std::size_t at = 0; at < folder_of_scan.size(); ++at) {
+            by_folder.emplace(folder_of_scan[at], std::move(catalog_.scans[at]));
+        }
+        catalog_.scans.clear();
+        for (auto& [folder, scan] : by_folder) catalog_.scans.push_back(std::move(scan));
     }
 
     std::vector<const InputFile*> add_all_but_images(Folder& folder) {

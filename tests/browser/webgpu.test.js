@@ -14,7 +14,7 @@ const forced = "#gpu=force&workers=1";
 const eye = simulate("few.vol", { bscans: 4, width: 384 });
 const backend = (app) => app.page.getAttribute("#results [data-backend]", "data-backend");
 
-/** Keeps the last grading that a worker sent: per B-scan, seven arrays after their lengths. */
+/** Keeps the last grading that a worker sent: per B-scan, nine arrays after their lengths. */
 const recordLines = (page) =>
   page.addInitScript(() => {
     window.Worker = class extends Worker {
@@ -32,7 +32,7 @@ const linesOf = (app) =>
   app.page.evaluate(() => {
     const rows = [];
     const view = new DataView(window.lastGrading);
-    for (let at = 0, array = 0; at < view.byteLength; array = (array + 1) % 7) {
+    for (let at = 0, array = 0; at < view.byteLength; array = (array + 1) % 9) {
       const count = view.getUint32(at, true);
       for (let each = 0; array < 5 && each < count; each++) {
         rows.push(view.getFloat32(at + 4 + 4 * each, true));

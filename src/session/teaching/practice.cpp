@@ -170,9 +170,17 @@ void Practice::end() {
 }
 
 void Practice::advance() {
-    // The list of scans leads to an earlier case as well.
-    if (shown() && workspace_.scan() && !workspace_.scan()->find(workspace_.compared))
+    const auto is_another_students = [&](const auto& named) {
+        const NamedGrading* on_screen = workspace_.editor.shown(workspace_.selected);
+        return on_screen && named.first != workspace_.study.reader() &&
+               std::ranges::count(named.second.gradings, on_screen->id, &Graded::grading) > 0;
+    };
+    // The list of scans leads to an earlier case as well, and so does a change of student.
+    if (shown() && workspace_.scan() &&
+        (!workspace_.scan()->find(workspace_.compared) ||
+         std::ranges::any_of(attempts_, is_another_students))) {
         revisit(shown()->number);
+    }
     if (stage_ != Stage::opening) return;
     AnalysisQueue& queue = workspace_.queue;
     const std::optional<ScanId> scan = scan_of_next_case();

@@ -262,7 +262,8 @@ TEST_CASE("Every change is logged, with who made it, when, and the old and new v
     CHECK(logged() == "not chosen > the baseline");
     study.set_rate_plan({.noise = {0.1}});
     CHECK(logged().ends_with(
-        "0.2 mm, lower bounds left out > ez_area_mm2, noise band 0.1 mm, lower bounds left out"));
+        "0.2 mm, lower bounds left out > ez_area_mm2 where possible, noise band 0.1 mm, lower "
+        "bounds left out"));
     study.rename_grading(scan, automatic, "Model");
     CHECK(logged() == "Automatic > Model");
     const GradingId imported = study.import_grading(scan, square_island(), "Other");
