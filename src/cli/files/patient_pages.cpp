@@ -74,9 +74,10 @@ bool PatientPages::write(StudyWithImages& content, const std::map<ScanId, std::s
             whole = false;
         }
     };
-    for (const auto& [patient, scans] : scans_by_patient) {
+    for (const auto& each : scans_by_patient) {
+        const PatientId patient = each.first;
         followed.clear();
-        for (const ScanId id : scans) {
+        for (const ScanId id : each.second) {
             const std::string stem = fmt::format("{}/{}", folder, names.at(id));
             attempt(stem + std::string(page_formats.front().ending), [&] {
                 // Aligning changes the study, so it comes before anything is read from it.

@@ -112,8 +112,8 @@ TEST_CASE("The typical rates and the noise bands are those of the X-linked table
     const Yardstick& yardstick = *find_yardstick(key);
     CHECK_THAT(cohort.mean_percent_per_year->value,
                WithinAbs(yardstick.typical->percent_per_year, 0.05));
-    const auto scaled = [&](double size) {
-        return yardstick.band.on_root ? std::sqrt(size) : factor * size;
+    const auto scaled = [&yardstick, unit = factor](double size) {
+        return yardstick.band.on_root ? std::sqrt(size) : unit * size;
     };
     double pairs = 0;
     double sum = 0;
