@@ -12,7 +12,11 @@ if(EMSCRIPTEN)
   target_compile_options(catch_main PRIVATE -O1 -w)
   # Emscripten's programs for Node are not the modules that the top package.json announces.
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/package.json" [[{"type": "commonjs"}]])
-  target_link_options(catch_main INTERFACE -sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node
+  # Tests see the caller's environment, and so its EZMAP_DATA.
+  set(environment "${CMAKE_CURRENT_BINARY_DIR}/environment.js")
+  file(CONFIGURE OUTPUT "${environment}" CONTENT
+       "Module.preRun = () => { if (typeof ENV == 'object') Object.assign(ENV, process.env); };")
+  target_link_options(catch_main INTERFACE "--pre-js=${environment}" -sNODERAWFS -sEXIT_RUNTIME -sENVIRONMENT=node
                       # The code is optimised as it is compiled; a second pass would take minutes.
                       -O1)
 else()
